@@ -1,0 +1,73 @@
+//! Exact slow Nim: take one token from each of exactly k piles.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::registry::Built;
+use super::rules::{Flow, Known, Rules, Structure, Visit, sorted};
+use super::slow::take_tokens;
+use super::term::{Term, piles_and_reach};
+use crate::space::Space;
+
+struct ExactSlow {
+    n: usize,
+    k: usize,
+}
+
+pub fn build(parameters: &[Term]) -> Built {
+    let (n, k) = piles_and_reach(parameters)?;
+    Ok(Arc::new(ExactSlow { n, k }))
+}
+
+impl ExactSlow {
+    /// Dufour and Heubach's reduction: no pile can lose more tokens than the game has moves.
+    fn reduced(&self, piles: &[BigUint]) -> Option<Vec<BigUint>> {
+        let piles = sorted(piles);
+        let moves_without =
+            |largest: usize| piles[..self.n - largest].iter().copied().sum::<BigUint>() / (self.k - largest);
+        let cap = (0..self.k).map(moves_without).min()?;
+        Some(piles.into_iter().map(|pile| pile.min(&cap).clone()).collect())
+    }
+}
+
+impl Rules for ExactSlow {
+    fn name(&self) -> String {
+        format!("exactslow({},{})", self.n, self.k)
+    }
+
+    fn space(&self) -> Space {
+        Space::Sorted(self.n)
+    }
+
+    fn options(&self, position: &mut [u64], visit: &mut Visit) -> Flow {
+        take_tokens(position, 0, self.k..=self.k, visit)
+    }
+
+    fn about(&self) -> [String; 2] {
+        [
+            format!("Take one token from each of exactly {} non-empty piles.", self.k),
+            "Values are known for k = 1 and k = n; outcomes for n = k + 1, and wherever the reduced piles are all even \
+             (Dufour and Heubach 2026). The general case is open.".into(),
+        ]
+    }
+
+    fn structure(&self) -> Structure {
+        Structure::Tokens(self.k..=self.k)
+    }
+
+    fn theory(&self, piles: &[BigUint]) -> Option<Known> {
+        let reduced = self.reduced(piles)?;
+        let total: BigUint = reduced.iter().sum();
+        if self.k == 1 || self.k == self.n {
+            return Some(Known::Value(total / self.k % 2u8));
+        }
+        let odd = reduced.iter().filter(|pile| pile.bit(0)).count();
+        if self.n == self.k + 1 {
+            let rest = (total % (2 * self.k)).to_usize()?;
+            return Some(Known::outcome(rest == self.k - 1 || odd <= rest && odd + rest + 2 <= 2 * self.k));
+        }
+        (odd == 0 || piles.iter().all(|pile| !pile.bit(0))).then(|| Known::outcome(true))
+    }
+}

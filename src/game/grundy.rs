@@ -1,0 +1,40 @@
+//! Grundy's game: split a heap into two unequal ones.
+
+use std::sync::Arc;
+
+use super::octal::{Code, SPLITS};
+use super::registry::Built;
+use super::rules::{Flow, Rules, Structure, Visit};
+use super::term::Term;
+use crate::space::Space;
+
+struct Grundy(Code);
+
+pub fn build(_: &[Term]) -> Built {
+    Ok(Arc::new(Grundy(Code { digits: vec![SPLITS], unequal: true })))
+}
+
+impl Rules for Grundy {
+    fn name(&self) -> String {
+        "grundy".into()
+    }
+
+    fn space(&self) -> Space {
+        Space::Heap
+    }
+
+    fn options(&self, position: &mut [u64], visit: &mut Visit) -> Flow {
+        self.0.options(position[0], visit)
+    }
+
+    fn about(&self) -> [String; 2] {
+        [
+            "Split one heap into two of different sizes.".into(),
+            "Whether the values are periodic in the end is open.".into(),
+        ]
+    }
+
+    fn structure(&self) -> Structure {
+        Structure::Octal(self.0.clone())
+    }
+}

@@ -1,0 +1,60 @@
+//! Gurvich's NIM(a,b), which includes Fraenkel's NIM(a) and Wythoff's game.
+
+pub mod kernel;
+pub mod limit;
+
+use std::sync::Arc;
+
+use super::registry::Built;
+use super::rules::{Flow, GO_ON, Rules, Structure, Visit};
+use super::term::Term;
+use crate::space::Space;
+
+/// The parameters, both at least 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Nimab {
+    /// Two takes may differ by less than this.
+    pub a: u64,
+    /// Or the smaller take is less than this.
+    pub b: u64,
+}
+
+pub(super) fn build(parameters: &[Term]) -> Built {
+    let parameter = |index: usize, name| parameters.get(index).map_or(Ok(1), |term| term.positive(name));
+    Ok(Arc::new(Nimab { a: parameter(0, "a")?, b: parameter(1, "b")? }))
+}
+
+impl Rules for Nimab {
+    fn name(&self) -> String {
+        format!("nimab({},{})", self.a, self.b)
+    }
+
+    fn space(&self) -> Space {
+        Space::Sorted(2)
+    }
+
+    fn options(&self, position: &mut [u64], visit: &mut Visit) -> Flow {
+        let (x, y) = (position[0], position[1]);
+        for i in 0..=x {
+            let (small, near) = if i < self.b {
+                (u64::from(i == 0)..y + 1, 0..0)
+            } else {
+                (0..self.b.min(y + 1), (i + 1).saturating_sub(self.a).max(self.b)..(i + self.a).min(y + 1))
+            };
+            small.chain(near).try_for_each(|j| visit(&[x - i, y - j]))?;
+        }
+        GO_ON
+    }
+
+    fn about(&self) -> [String; 2] {
+        [
+            format!("Take i tokens from one pile and j from the other, not both 0, with |i - j| < {} or min(i, j) < {}.", self.a, self.b),
+            "P-positions and winning moves take polynomial time, in normal and misère play (Boros, Gurvich and Oudalov 2013). \
+             No formula for the values is known.".into(),
+        ]
+    }
+
+    fn structure(&self) -> Structure {
+        Structure::Nimab(*self)
+    }
+}

@@ -1,0 +1,50 @@
+//! A persistent embedded database of Sprague-Grundy values.
+//!
+//! Open a [`Database`], name a [`Game`], and ask in the language of the `grundydb` prompt. What a
+//! query computes is stored, and is there for the next run.
+//!
+//! ```
+//! use grundydb::{Database, Game};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let database = Database::open(folder.path())?;
+//! let welter: Game = "welter".parse()?;
+//!
+//! let row = database.get(&welter, "001101")?;
+//! assert_eq!(row.parse::<u32>("value"), Some(7));
+//!
+//! let mut losing = Vec::new();
+//! for row in database.query(&welter, "find 0 length=4 popcount=2")? {
+//!     losing.extend(row?.get("word").map(String::from));
+//! }
+//! assert_eq!(losing, ["0011", "1100"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The library never prints or exits: progress and cancellation pass through an [`Observer`].
+//! On its first use of a table it wraps the panic hook, to keep quiet about panics inside sled,
+//! which it returns as errors.
+
+// Each layer imports only those before it: base, space, game, solve, store, query, engine, shell.
+mod base;
+mod engine;
+mod game;
+mod query;
+mod shell;
+mod solve;
+mod space;
+mod store;
+
+pub use base::control::Observer;
+pub use base::error::{Error, ErrorKind, Result};
+pub use engine::database::Database;
+pub use engine::rows::{Row, Rows, Source};
+pub use game::Game;
+
+/// The whole of the `grundydb` program, for its `main`. No promise covers it.
+#[doc(hidden)]
+pub use shell::run as run_program;
+
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;

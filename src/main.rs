@@ -1,0 +1,5 @@
+//! The `grundydb` program.
+
+fn main() -> std::process::ExitCode {
+    grundydb::run_program()
+}

@@ -1,0 +1,101 @@
+//! Parsing filters.
+
+use num_traits::ToPrimitive;
+
+use super::ast::{Condition, Filter, Name, Operator};
+use super::commands::{CLAUSE_WORDS, FILTER_WORDS, OPERATOR_WORDS, is_among};
+use super::expression::COMPARISON;
+use super::lexer::Kind;
+use super::parser::Parser;
+use crate::base::error::{Error, Result};
+use crate::base::text::{quoted, suggestion};
+
+impl<'a> Parser<'a, '_> {
+    /// Adds to `filter` the parts that stand here.
+    pub(super) fn filter_into(&mut self, filter: &mut Filter<'a>) -> Result<()> {
+        loop {
+            let joined = self.eat("and");
+            let word = match self.peek() {
+                Some((Kind::Word, word)) if !is_among(word, &CLAUSE_WORDS) => self.require(Kind::Word, "a field")?,
+                _ if joined => return Err(self.expected("a condition")),
+                Some((Kind::Digits, _)) => {
+                    return Err(self.expected("a field").with_help("name the field, as in `length=6` or `max<=20`"));
+                }
+                _ => return Ok(()),
+            };
+            self.count_terms(1)?;
+            self.filter_part(word, filter)?;
+        }
+    }
+
+    pub(super) fn filter(&mut self) -> Result<Filter<'a>> {
+        let mut filter = Filter::default();
+        self.filter_into(&mut filter)?;
+        Ok(filter)
+    }
+
+    /// The number after `limit`. One too large for a machine word is as good as none.
+    pub(super) fn limit(&mut self) -> Result<u64> {
+        Ok(self.number("a number of rows")?.to_u64().unwrap_or(u64::MAX))
+    }
+
+    fn filter_part(&mut self, word: Name<'a>, filter: &mut Filter<'a>) -> Result<()> {
+        let twice = || Err(Error::input(format!("{} stands twice", quoted(word.text))).at(&word.span));
+        match word.text.to_ascii_lowercase().as_str() {
+            "like" => filter.patterns.push(self.require(Kind::Pattern, "a pattern such as `01??1*`")?),
+            "where" if filter.expression.is_some() => return twice(),
+            "where" => filter.expression = Some(self.expression()?),
+            "classes" => filter.classes = Some(word.span),
+            "start" => filter.start = Some(word.span),
+            "order" => {
+                self.eat("by");
+                self.expect("total")?;
+                filter.by_total = Some(self.since(&word.span));
+            }
+            "skip" if filter.skip.bits() > 0 => return twice(),
+            "skip" => (filter.skip, filter.paging) = (self.number("a number of rows")?, Some(word.span)),
+            "limit" if filter.limit.is_some() => return twice(),
+            "limit" => (filter.limit, filter.paging) = (Some(self.limit()?), Some(word.span)),
+            operator if is_among(operator, &OPERATOR_WORDS) => {
+                let help = "put it after `where`, as in `length=6 where value=0 or value=1`";
+                return Err(Error::input(format!("`{operator}` belongs in an expression"))
+                    .at(&word.span)
+                    .with_help(help));
+            }
+            _ => filter.conditions.push(self.condition(word)?),
+        }
+        Ok(())
+    }
+
+    /// The rest of a condition on `field`.
+    pub(super) fn condition(&mut self, field: Name<'a>) -> Result<Condition<'a>> {
+        let comparison = self.operator(COMPARISON..=COMPARISON).map(|(comparison, _)| comparison);
+        if comparison.is_none() && !self.peek().is_some_and(|(kind, _)| matches!(kind, Kind::Digits | Kind::Decimal)) {
+            let help = suggestion(
+                field.text,
+                FILTER_WORDS.iter().chain(&CLAUSE_WORDS),
+                "a condition reads `length=6` or `max<=20`; arithmetic goes after `where`",
+            );
+            return Err(Error::input(format!("expected a comparison after {}", quoted(field.text)))
+                .at(&field.span)
+                .with_help(help));
+        }
+        let (comparison, start) = (comparison.unwrap_or(Operator::Equal), self.here());
+        if let Some((Kind::Word, _)) = self.peek() {
+            return Err(self.expected("a number").with_help("to compare two fields, put the condition after `where`"));
+        }
+        let low = self.number("a number")?;
+        let is_range = self.eat("..");
+        let high = if is_range { self.number("the end of the range")? } else { low.clone() };
+        let span = self.since(&start);
+        if is_range && !matches!(comparison, Operator::Equal | Operator::Unequal) {
+            return Err(Error::input("a range goes with `=` or `!=` only").at(&span).with_help("write `length=2..9`"));
+        }
+        if low > high {
+            return Err(Error::input("the range runs backwards")
+                .at(&span)
+                .with_help(format!("write {}", quoted(&format!("{high}..{low}")))));
+        }
+        Ok(Condition { field, comparison, low, high, span })
+    }
+}

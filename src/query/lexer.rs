@@ -1,0 +1,100 @@
+//! Text to tokens. It accepts any text, so that the prompt can colour a half-typed line with it.
+
+use crate::base::error::{Result, Span};
+use crate::base::limits;
+
+/// What a token is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A keyword or a name.
+    Word,
+    /// `0011`, `42` or `10^18`.
+    Digits,
+    /// `0.137`, `.07` or `4.`.
+    Decimal,
+    /// An operator or a bracket.
+    Symbol,
+    /// What follows `like`.
+    Pattern,
+    /// What follows a keyword that takes a file, with its quotes if it has them.
+    Path,
+    /// `;` or the end of a line.
+    Separator,
+    /// From `#` to the end of the line.
+    Comment,
+    /// A character that the language does not use.
+    Invalid,
+}
+
+/// A stretch of the text.
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    /// What it is.
+    pub kind: Kind,
+    start: u32,
+    end: u32,
+}
+
+impl Token {
+    /// Its bytes in the text.
+    pub fn span(self) -> Span {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// The keywords that a file's name follows.
+pub const BEFORE_PATH: [&str; 4] = ["into", "check", "annotate", "identify"];
+/// Longer symbols come first.
+const SYMBOLS: [&str; 21] =
+    ["..", "<=", ">=", "!=", "<>", "==", "=", "<", ">", "(", ")", "[", "]", ",", ":", "+", "-", "*", "/", "%", "."];
+
+/// Splits `text`, which fails only past a limit.
+pub fn tokens(text: &str) -> Result<Vec<Token>> {
+    limits::LINE.check(text.len())?;
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches(|c: char| c != '\n' && c.is_whitespace() || c == '\u{feff}');
+        if rest.is_empty() {
+            return Ok(tokens);
+        }
+        let keyword = tokens.last().filter(|token| token.kind == Kind::Word).map_or("", |token| &text[token.span()]);
+        let (kind, length) = next_token(rest, keyword);
+        let start = (text.len() - rest.len()) as u32;
+        tokens.push(Token { kind, start, end: start + length as u32 });
+        limits::TOKENS.check(tokens.len())?;
+        rest = &rest[length..];
+    }
+}
+
+/// The kind and length of the token that starts `text`, just after `keyword`.
+fn next_token(text: &str, keyword: &str) -> (Kind, usize) {
+    let until = |stop: fn(char) -> bool| text.find(stop).unwrap_or(text.len());
+    let digits = |from: usize| from + text[from..].bytes().take_while(u8::is_ascii_digit).count();
+    let bytes = text.as_bytes();
+    match bytes[0] {
+        b';' | b'\n' => (Kind::Separator, 1),
+        b'#' => (Kind::Comment, until(|c| c == '\n')),
+        b'"' => (
+            Kind::Path,
+            text[1..].find(['"', '\n']).map_or(text.len(), |end| end + 1 + usize::from(bytes[end + 1] == b'"')),
+        ),
+        _ if BEFORE_PATH.iter().any(|word| keyword.eq_ignore_ascii_case(word)) => {
+            (Kind::Path, until(|c| c == ';' || c.is_whitespace()))
+        }
+        _ if keyword.eq_ignore_ascii_case("like") => {
+            (Kind::Pattern, until(|c| c == ';' || c == '#' || c.is_whitespace()))
+        }
+        b'0'..=b'9' => match (digits(0), &bytes[digits(0)..]) {
+            (end, [b'^', b'0'..=b'9', ..]) => (Kind::Digits, digits(end + 1)),
+            (end, [b'.', after @ ..]) if after.first() != Some(&b'.') => (Kind::Decimal, digits(end + 1)),
+            (end, _) => (Kind::Digits, end),
+        },
+        b'.' if digits(1) > 1 => (Kind::Decimal, digits(1)),
+        _ if text.starts_with(char::is_alphabetic) => (Kind::Word, until(|c| !c.is_alphanumeric() && c != '_')),
+        _ => match SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
+            Some(symbol) => (Kind::Symbol, symbol.len()),
+            None => (Kind::Invalid, text.chars().next().map_or(1, char::len_utf8)),
+        },
+    }
+}

@@ -1,0 +1,56 @@
+//! The query language, from text to a syntax tree with spans. Nothing here touches a table.
+//!
+//! ```text
+//! script    = [statement] {(";" | newline) [statement]}
+//! statement = ["."] (command | target) ["select" names] ["index" N] ["into" FILE]
+//! target    = [game ":"] position {"+" [game ":"] position}
+//! position  = ["coins" | "partition" | "n" "="] (numbers | "(" numbers ")" | "[" numbers "]")
+//! game      = name ["(" term {"," term} ")"]      term = game | ["-"] number | "[" [term {"," term}] "]"
+//! filter    = {["and"] (field [comparison] N [".." N] | "like" PATTERN | "where" expression
+//!             | "classes" | "start" | "order" "total" | "skip" N | "limit" N)}
+//! ```
+//!
+//! [`commands`] gives the form of each command, and `expression.rs` the operators.
+
+pub mod ast;
+pub mod commands;
+mod expression;
+mod filter;
+pub mod lexer;
+mod parser;
+mod position;
+mod statement;
+
+use std::str::FromStr;
+
+use crate::base::error::{Error, Result};
+use crate::game::{Game, registry};
+use ast::{Statement, Target};
+use lexer::{Kind, Token};
+use parser::Parser;
+
+/// The statements of a text. One that does not parse leaves the others as they are.
+pub fn parse(text: &str) -> Result<impl Iterator<Item = Result<Statement<'_>>>> {
+    let mut tokens = lexer::tokens(text)?;
+    tokens.retain(|token| token.kind != Kind::Comment);
+    let mut next = 0;
+    Ok(std::iter::from_fn(move || {
+        let ends = |token: &Token| token.kind == Kind::Separator;
+        let start = next + tokens[next..].iter().position(|token| !ends(token))?;
+        next = tokens[start..].iter().position(ends).map_or(tokens.len(), |length| start + length);
+        Some(Parser::new(text, &tokens[start..next]).whole(Parser::statement))
+    }))
+}
+
+/// A text that holds a position, or a sum of them, and nothing else.
+pub fn parse_target(text: &str) -> Result<Target<'_>> {
+    Parser::new(text, &lexer::tokens(text)?).whole(Parser::target)
+}
+
+impl FromStr for Game {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        registry::resolve(&Parser::new(name, &lexer::tokens(name)?).whole(Parser::term)?)
+    }
+}

@@ -1,0 +1,123 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
+use rustix::process::{Resource, getrlimit};
+
+use super::console::Console;
+use super::interpreter::{Interpreter, Origin};
+use super::output::Format;
+use super::{prompt, script};
+use crate::base::error::{Error, Result};
+use crate::engine::database::Database;
+use crate::game::Game;
+
+const EXAMPLES: &str = "\
+Examples:
+  grundydb                                        open the prompt; `help` lists the commands
+  grundydb get 001101                             one value of Welter's game
+  grundydb --format csv find 0 length=8           a reverse search
+  grundydb 'compute length<=28; status'           several commands; quote < > ; ( ) * from the shell
+  grundydb --game 'nimab(2,3)' kernel n=0..20     another game
+  grundydb < script.txt                           one command a line
+
+Exit status: 0; 1 if a command failed or found a difference; 2 for bad flags; 130 after Ctrl-C.";
+
+/// A persistent database of Sprague-Grundy values, with a query prompt
+#[derive(Parser)]
+#[command(name = "grundydb", version, after_help = EXAMPLES)]
+struct Arguments {
+    /// The database's folder [default: your data folder]
+    #[arg(long, value_name = "DIR", env = "GRUNDYDB_DIR", hide_env_values = true, value_hint = clap::ValueHint::DirPath)]
+    db: Option<PathBuf>,
+
+    /// The game to start in; the command `games` lists them
+    #[arg(long, default_value = "welter")]
+    game: String,
+
+    /// How results are written
+    #[arg(long, value_enum, ignore_case = true, default_value = "table")]
+    format: Format,
+
+    /// Give the rows, time and source of each result on stderr, as a terminal does
+    #[arg(long, short)]
+    verbose: bool,
+
+    /// Print a completion script for your shell
+    #[arg(long, value_name = "SHELL")]
+    completions: Option<Shell>,
+
+    /// Commands to run, with `;` between them. Without any, they come from stdin
+    #[arg(allow_negative_numbers = true)]
+    command: Vec<OsString>,
+}
+
+/// Runs the program, and gives its exit status.
+pub fn run() -> ExitCode {
+    use_one_arena();
+    let arguments = Arguments::parse();
+    if let Some(shell) = arguments.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), "grundydb", &mut script);
+        return ExitCode::from(u8::from(io::stdout().write_all(&script).is_err()));
+    }
+    let at_prompt = arguments.command.is_empty() && io::stdin().is_terminal() && io::stdout().is_terminal();
+    let console = Console::new(at_prompt);
+    let game = match arguments.game.parse::<Game>() {
+        Ok(game) => game,
+        Err(error) => {
+            console.error(&error, &arguments.game, None);
+            return ExitCode::from(2);
+        }
+    };
+    let run = || -> Result<u8> {
+        let database = Database::open_with(folder(arguments.db)?, console.clone())?;
+        let origin = match arguments.command.is_empty() {
+            true if at_prompt => Origin::Prompt,
+            true => Origin::Stdin,
+            false => Origin::Arguments,
+        };
+        let mut interpreter =
+            Interpreter::new(&database, console.clone(), game, arguments.format, origin, arguments.verbose);
+        match origin {
+            Origin::Prompt => prompt::run(&mut interpreter)?,
+            Origin::Stdin => script::run(&mut interpreter)?,
+            Origin::Arguments => {
+                let _ = interpreter.run_bytes(arguments.command.join(" ".as_ref()).as_encoded_bytes(), None);
+            }
+        }
+        Ok(interpreter.finish())
+    };
+    ExitCode::from(run().unwrap_or_else(|error| {
+        console.error(&error, "", None);
+        1
+    }))
+}
+
+fn folder(named: Option<PathBuf>) -> Result<PathBuf> {
+    let own = || directories::ProjectDirs::from("", "", "grundydb").map(|folders| folders.data_dir().to_owned());
+    named.or_else(own).ok_or_else(|| {
+        Error::input("there is no home folder to keep the database in")
+            .with_help("name a folder with --db or GRUNDYDB_DIR")
+    })
+}
+
+/// glibc reserves 64 MiB of address space for each thread, and sled starts eight. Under `ulimit -v`
+/// that would use up the limit, and the setting that prevents it is read only at start-up.
+fn use_one_arena() {
+    const SETTING: &str = "MALLOC_ARENA_MAX";
+    if cfg!(target_env = "gnu")
+        && getrlimit(Resource::As).current.is_some()
+        && std::env::var_os(SETTING).is_none()
+        && let Ok(program) = std::env::current_exe()
+    {
+        // If this returns, it failed, and the program goes on as it is.
+        let _ = Command::new(program).args(std::env::args_os().skip(1)).env(SETTING, "1").exec();
+    }
+}

@@ -1,0 +1,165 @@
+//! Standard error and signals: progress bars, notes, errors and Ctrl-C.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGXFSZ};
+use signal_hook::flag;
+
+use super::diagnostic;
+use crate::base::control::Observer;
+use crate::base::error::Error;
+use crate::base::text::printable;
+
+/// The exit status after Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
+/// Quick commands show no bar.
+const BAR_DELAY: Duration = Duration::from_millis(300);
+
+/// Whether colour may be written to this stream.
+pub fn allows_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// `text` in a style, if `colour` allows.
+pub fn styled(text: &str, style: Style, colour: bool) -> String {
+    if colour { format!("{style}{text}{style:#}") } else { text.into() }
+}
+
+pub struct Console {
+    is_terminal: bool,
+    colour: bool,
+    at_prompt: bool,
+    interrupted: Arc<AtomicBool>,
+    /// While set, Ctrl-C ends the program at once: nothing is at stake, and a read would not return.
+    idle: Arc<AtomicBool>,
+    progress: Mutex<Progress>,
+}
+
+struct Progress {
+    quiet_since: Instant,
+    bar: Option<(String, ProgressBar)>,
+}
+
+impl Console {
+    pub fn new(at_prompt: bool) -> Arc<Self> {
+        let (interrupted, idle) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
+        // If a handler cannot be set, its signal keeps its default effect, which loses no stored value.
+        let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), idle.clone());
+        if !at_prompt {
+            let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), interrupted.clone());
+        }
+        let _ = flag::register(SIGINT, interrupted.clone());
+        // With a handler, passing the file size limit is an error rather than the end of the process.
+        let _ = flag::register(SIGXFSZ, Arc::default());
+        let progress = Mutex::new(Progress { quiet_since: Instant::now(), bar: None });
+        Arc::new(Self {
+            is_terminal: io::stderr().is_terminal(),
+            colour: allows_colour(&io::stderr()),
+            at_prompt,
+            interrupted,
+            idle,
+            progress,
+        })
+    }
+
+    pub fn clear_interrupt(&self) {
+        self.interrupted.store(false, Ordering::Relaxed);
+    }
+
+    /// Waits for input, during which Ctrl-C ends a program that has no prompt to return to.
+    pub fn while_idle<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.idle.store(!self.at_prompt, Ordering::SeqCst);
+        let result = wait();
+        self.idle.store(false, Ordering::SeqCst);
+        result
+    }
+
+    fn progress_state(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes the bar off the screen. It comes back if the work goes on in silence.
+    pub fn clear_progress(&self) {
+        if self.is_terminal {
+            let mut progress = self.progress_state();
+            progress.quiet_since = Instant::now();
+            progress.bar.take().inspect(|(_, bar)| bar.finish_and_clear());
+        }
+    }
+
+    fn say(&self, text: &str) {
+        self.clear_progress();
+        // With stderr closed there is nowhere left to complain.
+        let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+    }
+
+    /// A line of lesser weight, such as the one after a result.
+    pub fn aside(&self, text: &str) {
+        self.say(&styled(&printable(text), Style::new().dimmed(), self.colour));
+    }
+
+    /// Reports an error in `command`, which stands on `line` of a script.
+    pub fn error(&self, error: &Error, command: &str, line: Option<u64>) {
+        self.say(&diagnostic::render(error, command, line, self.colour));
+    }
+}
+
+fn bar(task: &str, done: u64, total: u64) -> ProgressBar {
+    let template = if total == 0 {
+        "{spinner} {msg} {human_pos}  {rate}  {elapsed}"
+    } else {
+        "{msg} [{wide_bar}] {percent:>3}%  {rate}  {eta} left"
+    };
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = write!(out, "{}/s", HumanCount(state.per_sec() as u64));
+    };
+    let style = ProgressStyle::with_template(template)
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
+        .with_key("rate", rate)
+        .progress_chars("=> ");
+    let bar = ProgressBar::new(total).with_style(style).with_message(task.to_owned()).with_position(done);
+    bar.reset_eta();
+    bar
+}
+
+impl Observer for Console {
+    fn progress(&self, task: &str, done: u64, total: u64) {
+        if !self.is_terminal {
+            return;
+        }
+        let mut progress = self.progress_state();
+        match &progress.bar {
+            Some((shown, bar)) if shown == task => {
+                if bar.length() != Some(total) {
+                    bar.set_length(total);
+                }
+                bar.set_position(done);
+            }
+            // Tasks may nest and alternate, so one keeps the bar for a while.
+            _ if progress.quiet_since.elapsed() > BAR_DELAY => {
+                progress.bar.take().inspect(|(_, bar)| bar.finish_and_clear());
+                *progress = Progress { quiet_since: Instant::now(), bar: Some((task.into(), bar(task, done, total))) };
+            }
+            _ => {}
+        }
+    }
+
+    fn note(&self, message: &str) {
+        self.say(&format!(
+            "{} {}",
+            styled("note:", AnsiColor::Cyan.on_default().bold(), self.colour),
+            printable(message)
+        ));
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,41 @@
+//! An error as a report that points at its place in the command.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::base::error::{Error, Span};
+use crate::base::text::printable;
+
+/// The characters shown before the spot, in it and after it.
+const SHOWN: usize = 44;
+
+/// The part of the command's line around `span`, safe to print, and where the span lies in that.
+fn excerpt(command: &str, span: &Span) -> Option<(String, Span)> {
+    let before = command.get(..span.start)?.rsplit('\n').next()?;
+    let (spot, after) = (command.get(span.clone())?, command.get(span.end..)?.split('\n').next()?.trim_end());
+    let show = |text: &str| printable(&text.replace('\t', " "));
+    let head =
+        |text: &str| text.char_indices().nth(SHOWN).map_or_else(|| show(text), |(end, _)| show(&text[..end]) + "...");
+    let before = before
+        .char_indices()
+        .nth_back(SHOWN)
+        .map_or_else(|| show(before), |(start, _)| format!("...{}", show(&before[start..])));
+    let spot = head(spot);
+    Some((format!("{before}{spot}{}", head(after)), before.len()..before.len() + spot.len()))
+}
+
+pub fn render(error: &Error, command: &str, line: Option<u64>, colour: bool) -> String {
+    let message: Vec<String> = error.to_string().lines().map(printable).collect();
+    let place = line.map_or(String::new(), |line| format!("line {line}: "));
+    let mut report = Group::with_title(Level::ERROR.primary_title(place + &message.join("\n")));
+    if let Some((source, span)) = error.span().and_then(|span| excerpt(command, &span)) {
+        report = report.element(
+            Snippet::source(source)
+                .line_start(line.unwrap_or(1) as usize)
+                .annotation(AnnotationKind::Primary.span(span)),
+        );
+    }
+    if let Some(help) = error.help() {
+        report = report.element(Level::HELP.message(printable(help)));
+    }
+    if colour { Renderer::styled() } else { Renderer::plain() }.term_width(200).render(&[report])
+}

@@ -1,0 +1,142 @@
+//! Where results go: stdout, or a file that is replaced only once the new one is whole.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempfile::TempPath;
+
+use super::Format;
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
+use crate::query::ast::Name;
+use crate::shell::console::Console;
+
+/// Buffered stdout, which remembers its first failure and keeps clear of the progress bar.
+pub struct Screen {
+    out: BufWriter<io::Stdout>,
+    console: Option<Arc<Console>>,
+    failure: Option<io::ErrorKind>,
+}
+
+impl Screen {
+    pub fn new(console: Arc<Console>) -> Self {
+        Self {
+            out: BufWriter::with_capacity(1 << 15, io::stdout()),
+            console: io::stdout().is_terminal().then_some(console),
+            failure: None,
+        }
+    }
+
+    pub fn failure(&self) -> Option<io::ErrorKind> {
+        self.failure
+    }
+
+    fn attempt<T>(&mut self, action: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<T>) -> io::Result<T> {
+        self.console.iter().for_each(|console| console.clear_progress());
+        action(&mut self.out)
+            .inspect_err(|cause| self.failure = Some(cause.kind()).filter(|&kind| kind != io::ErrorKind::Interrupted))
+    }
+}
+
+impl Write for Screen {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|out| out.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(Write::flush)
+    }
+}
+
+/// The file after `into`. Unless it is committed, the old one stays as it was.
+pub struct Destination {
+    name: String,
+    file: File,
+    /// The draft and what it will replace, unless the target is a device or a pipe.
+    draft: Option<(TempPath, PathBuf)>,
+}
+
+impl Destination {
+    /// `None` for `-`, which is stdout.
+    pub fn create(into: &Name) -> Result<Option<Self>> {
+        let create = || -> io::Result<Self> {
+            // A link is followed, so that it is the file that is replaced.
+            let path = fs::canonicalize(into.text).unwrap_or_else(|_| into.text.into());
+            let existing = fs::metadata(into.text).ok();
+            if existing.as_ref().is_some_and(|about| !about.is_file()) || into.text.starts_with("/dev/std") {
+                return Ok(Self {
+                    name: into.text.into(),
+                    file: File::options().append(true).open(into.text)?,
+                    draft: None,
+                });
+            }
+            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            fs::metadata(folder)?;
+            let permissions = existing.map_or(Permissions::from_mode(0o666), |about| about.permissions());
+            let (file, draft) = tempfile::Builder::new()
+                .prefix(".grundydb-")
+                .permissions(permissions)
+                .tempfile_in(folder)
+                .map_err(|cause| cause.kind())?
+                .into_parts();
+            Ok(Self { name: into.text.into(), file, draft: Some((draft, path)) })
+        };
+        (into.text != "-")
+            .then(create)
+            .transpose()
+            .map_err(|cause| Error::io(format_args!("write {}", quoted(into.text)), &cause).at(&into.span))
+    }
+
+    fn extension(&self) -> String {
+        Path::new(&self.name).extension().map_or(String::new(), |extension| extension.to_string_lossy().to_lowercase())
+    }
+
+    pub fn is_png(&self) -> bool {
+        self.extension() == "png"
+    }
+
+    /// The format that the file's name asks for, if it asks for one.
+    pub fn format(&self) -> Option<Format> {
+        let stem = Path::new(&self.name).file_stem()?.to_str()?;
+        Some(match self.extension().as_str() {
+            "csv" => Format::Csv,
+            "tsv" => Format::Tsv,
+            "json" => Format::Json,
+            "jsonl" | "ndjson" => Format::Jsonl,
+            "findstat" => Format::Findstat,
+            "bfile" | "b" => Format::Bfile,
+            // The OEIS names its b-files so.
+            "txt"
+                if stem.strip_prefix('b').is_some_and(|number| number.len() == 6 && number.parse::<u32>().is_ok()) =>
+            {
+                Format::Bfile
+            }
+            "md" | "markdown" => Format::Markdown,
+            "tex" | "latex" => Format::Latex,
+            _ => return None,
+        })
+    }
+
+    /// Puts the file in place if the writing succeeded.
+    pub fn commit_after<T>(self, written: Result<T>) -> Result<T> {
+        let written = written?;
+        if let Some((draft, path)) = self.draft {
+            let saved = self.file.sync_all().and_then(|()| draft.persist(path).map_err(|failure| failure.error));
+            saved.map_err(|cause| Error::io(format_args!("write {}", quoted(&self.name)), &cause))?;
+        }
+        Ok(written)
+    }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}

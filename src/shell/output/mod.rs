@@ -1,0 +1,144 @@
+//! Writing rows in each format, as they come.
+
+mod bfile;
+mod data;
+pub mod destination;
+mod findstat;
+mod markup;
+mod table;
+
+use std::fmt;
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+
+use crate::base::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::text::{joined, quoted, suggestion};
+use crate::engine::rows::{Kind, Row, Rows};
+use crate::query::ast::Name;
+
+/// A way to write rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Table,
+    Csv,
+    Tsv,
+    Json,
+    Jsonl,
+    Findstat,
+    Bfile,
+    Markdown,
+    Latex,
+}
+
+impl Format {
+    pub fn names() -> impl Iterator<Item = String> {
+        Self::value_variants().iter().map(Self::to_string)
+    }
+
+    pub fn named(name: &Name) -> Result<Self> {
+        Self::from_str(name.text, true).map_err(|_| {
+            let help =
+                suggestion(name.text, Self::names(), &format!("the formats are {}", joined(Self::names(), ", ")));
+            Error::input(format!("unknown format {}", quoted(name.text))).at(&name.span).with_help(help)
+        })
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
+}
+
+pub struct Options {
+    pub format: Format,
+    /// The number after `index`.
+    pub first_index: Option<i64>,
+    /// The most rows to show.
+    pub page: Option<u64>,
+    /// Whether a table draws its last column as bars.
+    pub bars: bool,
+}
+
+pub struct Written {
+    pub rows: u64,
+    /// Whether rows were left out.
+    pub is_cut: bool,
+}
+
+/// The columns to write, with their places in a row.
+struct Columns {
+    names: Vec<String>,
+    places: Vec<usize>,
+    is_selected: bool,
+}
+
+impl Columns {
+    #[inline]
+    fn cells<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = (Kind, &'a str)> {
+        self.places.iter().map(|&place| row.cell(place))
+    }
+
+    /// The one column that a format of pairs writes: the last, leaving aside an outcome that was not asked for.
+    fn last(&self) -> usize {
+        self.places.len()
+            - 1
+            - usize::from(!self.is_selected && self.names.last().is_some_and(|name| name == "outcome"))
+    }
+}
+
+/// One format. It appends to a buffer, which the caller writes out.
+trait Encoder {
+    /// Called once, with the first row if there is any.
+    fn begin(&mut self, _first: Option<&Row>, _out: &mut Vec<u8>) {}
+
+    fn row(&mut self, row: &Row, out: &mut Vec<u8>) -> Result<()>;
+
+    /// Called after the last row, or with `false` after an error.
+    fn end(&mut self, _is_whole: bool, _out: &mut Vec<u8>) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub fn write_error(cause: io::Error) -> Error {
+    Error::io("write the result", &cause)
+}
+
+/// Writes the rows. Nothing is written if the first one fails.
+pub fn write(rows: &mut Rows, options: &Options, out: &mut dyn Write, control: &Control) -> Result<Written> {
+    const CHUNK: usize = 1 << 15;
+    let places =
+        rows.selected.as_ref().map_or_else(|| (0..rows.columns().len()).collect(), |(places, _)| places.clone());
+    let columns = &Columns { names: rows.columns().to_vec(), places, is_selected: rows.selected.is_some() };
+    let mut encoder: Box<dyn Encoder> = match options.format {
+        Format::Table => Box::new(table::Table::new(columns, options.bars)),
+        Format::Csv => Box::new(data::Delimited::new(columns, b',')),
+        Format::Tsv => Box::new(data::Delimited::new(columns, b'\t')),
+        Format::Json | Format::Jsonl => Box::new(data::Json::new(columns, options.format == Format::Json)),
+        Format::Findstat => Box::new(findstat::Findstat(columns)),
+        Format::Bfile => Box::new(bfile::Bfile::new(columns, rows.index.clone(), options.first_index, control)),
+        Format::Markdown => Box::new(markup::Markdown(columns)),
+        Format::Latex => Box::new(markup::Latex(columns)),
+    };
+    let (mut buffer, mut written) = (Vec::with_capacity(256), Written { rows: 0, is_cut: false });
+    let mut next = rows.advance()?;
+    encoder.begin(next, &mut buffer);
+    let outcome = loop {
+        written.is_cut = next.is_some() && options.page == Some(written.rows);
+        let Some(row) = next.filter(|_| !written.is_cut) else { break Ok(()) };
+        written.rows += 1;
+        match encoder.row(row, &mut buffer).and_then(|()| control.check()).and_then(|()| rows.advance()) {
+            Ok(row) => next = row,
+            Err(error) => break Err(error),
+        }
+        if buffer.len() >= CHUNK {
+            out.write_all(&buffer).map_err(write_error)?;
+            buffer.clear();
+        }
+    };
+    let ended = encoder.end(outcome.is_ok() && !written.is_cut, &mut buffer);
+    out.write_all(&buffer).map_err(write_error)?;
+    outcome.and(ended).map(|()| written)
+}

@@ -1,0 +1,157 @@
+//! NIM(a,b): a bitset of the values seen along each line and each diagonal.
+
+use std::collections::VecDeque;
+
+use super::Solver;
+use crate::base::error::Result;
+use crate::base::nimber::{Nimber, Statistic};
+use crate::base::simd::vectorised;
+use crate::game::nimab::Nimab;
+
+/// The levels solved together. Their sets stay in the cache while x sweeps across them.
+const STRIP: usize = 32;
+/// The words tested at once in the search for a gap.
+const LANE: usize = 8;
+
+/// Sets of values below a common bound.
+struct Sets {
+    width: usize,
+    words: Vec<u64>,
+    /// How many words at the start of each set are full.
+    full: Vec<usize>,
+}
+
+/// A value is at most x + y, or one more in misère play. An odd number of lanes keeps the sets from sharing cache slots.
+fn width(level: usize) -> usize {
+    (((2 * level + 2).div_ceil(64 * LANE) + 1) | 1) * LANE
+}
+
+impl Sets {
+    fn new(level: usize) -> Self {
+        Self { width: width(level), words: vec![0; (level + 1) * width(level)], full: vec![0; level + 1] }
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, set: usize, value: Nimber) {
+        let words = &mut self.words[set * self.width..][..self.width];
+        let word = &mut words[value as usize / 64];
+        *word |= 1 << (value % 64);
+        if *word == u64::MAX {
+            let full = &mut self.full[set];
+            *full += words[*full..].iter().take_while(|&&word| word == u64::MAX).count();
+        }
+    }
+
+    #[inline(always)]
+    fn lanes(&self, set: usize, first: usize) -> &[[u64; LANE]] {
+        self.words[set * self.width..][first..self.width].as_chunks().0
+    }
+}
+
+pub struct Bitsets {
+    game: Nimab,
+    terminal: Nimber,
+    top: usize,
+    /// The next level to solve.
+    level: usize,
+    lines: Sets,
+    diagonals: Sets,
+    /// The levels just below `level`, as far back as a small take reaches.
+    recent: VecDeque<Vec<Nimber>>,
+}
+
+impl Bitsets {
+    pub fn new(game: Nimab, level: u64, statistic: Statistic) -> Self {
+        let top = level as usize;
+        Self {
+            game,
+            terminal: statistic.terminal(),
+            top,
+            level: 0,
+            lines: Sets::new(top),
+            diagonals: Sets::new(top),
+            recent: VecDeque::new(),
+        }
+    }
+
+    pub fn bytes(game: Nimab, level: u64) -> f64 {
+        let rows = game.a.max(game.b).min(level) as usize + 3 * STRIP;
+        (level + 1) as f64 * (16 * width(level as usize) + 4 * rows) as f64
+    }
+
+    fn strip(&self) -> std::ops::Range<usize> {
+        self.level..(self.level + STRIP).min(self.top + 1)
+    }
+
+    #[inline(always)]
+    fn mex(&self, x: usize, y: usize) -> Nimber {
+        let first = self.lines.full[x].max(self.lines.full[y]).max(self.diagonals.full[y - x]) / LANE * LANE;
+        let sets =
+            self.lines.lanes(x, first).iter().zip(self.lines.lanes(y, first)).zip(self.diagonals.lanes(y - x, first));
+        for (lane, ((a, b), c)) in sets.enumerate() {
+            if (0..LANE).fold(u64::MAX, |all, i| all & (a[i] | b[i] | c[i])) != u64::MAX {
+                let gaps = (0..LANE).fold(0u32, |gaps, i| gaps | u32::from(a[i] | b[i] | c[i] != u64::MAX) << i);
+                let i = gaps.trailing_zeros() as usize % LANE;
+                return 64 * (first + lane * LANE + i) as Nimber + (a[i] | b[i] | c[i]).trailing_ones();
+            }
+        }
+        unreachable!("the sets are wider than any value")
+    }
+
+    #[inline(always)]
+    fn solve_strip(&mut self, values: &mut [Nimber], known: usize) {
+        let (a, b, strip) = (self.game.a as usize, self.game.b as usize, self.strip());
+        let index = |x: usize, y: usize| (y * (y + 1) - strip.start * (strip.start + 1)) / 2 + x;
+        for x in 0..strip.end {
+            for y in x.max(strip.start)..strip.end {
+                // A small take from one pile opens the neighbouring lines and diagonals.
+                for j in 1..a.max(b).min(y + 1) {
+                    let value = |x: usize, y: usize| match y.checked_sub(strip.start) {
+                        Some(_) => values[index(x, y)],
+                        None => self.recent[self.recent.len() - (strip.start - y)][x],
+                    };
+                    let neighbours = [
+                        (x, x.checked_sub(j).map(|less| value(less, y))),
+                        (y, Some(value(x.min(y - j), x.max(y - j)))),
+                    ];
+                    for (line, value) in neighbours {
+                        let Some(value) = value else { continue };
+                        if j < b {
+                            self.lines.insert(line, value);
+                        }
+                        if j < a {
+                            self.diagonals.insert(y - x, value);
+                        }
+                    }
+                }
+                let at = index(x, y);
+                if at >= known {
+                    values[at] = if y == 0 { self.terminal } else { self.mex(x, y) };
+                }
+                self.lines.insert(x, values[at]);
+                self.lines.insert(y, values[at]);
+                self.diagonals.insert(y - x, values[at]);
+            }
+        }
+        let reach = a.max(b) - 1;
+        self.recent.extend(
+            strip.clone().skip(strip.len().saturating_sub(reach)).map(|y| values[index(0, y)..=index(y, y)].to_vec()),
+        );
+        self.recent.drain(..self.recent.len().saturating_sub(reach));
+        self.level = strip.end;
+    }
+}
+
+impl Solver for Bitsets {
+    fn batch(&self) -> Option<usize> {
+        Some(self.strip().map(|y| y + 1).sum())
+    }
+
+    fn run(&mut self, values: &mut [Nimber], known: usize) -> Result<()> {
+        vectorised(
+            #[inline(always)]
+            || self.solve_strip(values, known),
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,241 @@
+//! Take-and-break games by the sparse-space method.
+//!
+//! A bit mask sorts values into common and rare by the parity of their masked bits. A split has a
+//! common value only if one part is rare, so a pass over the few rare heaps finds every excluded
+//! common value. Each smaller rare value is then sought among the other splits, many at a time,
+//! and usually turns up at once. With no good mask, every value is sought in that way.
+
+use num_traits::{AsPrimitive, PrimInt};
+
+use super::Solver;
+use crate::base::error::Result;
+use crate::base::nimber::Nimber;
+use crate::base::simd::vectorised;
+use crate::base::transform::walsh_hadamard;
+use crate::game::octal::{CLEARS, Code, SHRINKS, SPLITS};
+
+/// The splits compared at once.
+const LANES: usize = 128;
+/// The pass over rare heaps pays only while at most one heap in so many is rare.
+const SPARSE: usize = 12;
+
+/// The values of the heaps so far, in the narrowest type that holds them.
+struct Sequence<T> {
+    forward: Vec<T>,
+    /// The same from the end backwards, so that both parts of a split are read upwards.
+    backward: Vec<T>,
+}
+
+impl<T: PrimInt + AsPrimitive<usize>> Sequence<T>
+where
+    usize: AsPrimitive<T>,
+{
+    fn new(values: impl Iterator<Item = usize>) -> Self {
+        let mut sequence = Self { forward: Vec::new(), backward: Vec::new() };
+        values.for_each(|value| sequence.push(value));
+        sequence
+    }
+
+    fn values(&self) -> impl Iterator<Item = usize> {
+        self.forward.iter().map(|value| value.as_())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: usize) {
+        if self.forward.len() == self.backward.len() {
+            self.backward.splice(..0, vec![T::zero(); self.forward.len() / 2 + 1024]);
+        }
+        self.forward.push(value.as_());
+        let place = self.backward.len() - self.forward.len();
+        self.backward[place] = value.as_();
+    }
+
+    /// Whether some split of `heap` has this value.
+    #[inline(always)]
+    fn splits_to(&self, code: &Code, takes: &[usize], heap: usize, value: T) -> bool {
+        let hit =
+            |small: &[T], large: &[T]| small.iter().zip(large).fold(false, |hit, (&a, &b)| hit | (a ^ b == value));
+        let mut done = 0;
+        loop {
+            let mut more = false;
+            for left in takes.iter().filter_map(|&taken| heap.checked_sub(taken)) {
+                let splits = code.smaller_heap(left as u64) as usize;
+                if done >= splits {
+                    continue;
+                }
+                let (small, large) = (&self.forward[1 + done..], &self.backward[self.backward.len() - left + done..]);
+                more = true;
+                if if splits - done >= LANES {
+                    hit(&small[..LANES], &large[..LANES])
+                } else {
+                    hit(&small[..splits - done], large)
+                } {
+                    return true;
+                }
+            }
+            if !more {
+                return false;
+            }
+            done += LANES;
+        }
+    }
+}
+
+enum Values {
+    Narrow(Sequence<u8>),
+    Middle(Sequence<u16>),
+    Wide(Sequence<u32>),
+}
+
+pub struct Sparse {
+    values: Values,
+    classes: Classes,
+}
+
+/// All that does not depend on the width of the values.
+struct Classes {
+    code: Code,
+    shrinks: Vec<usize>,
+    splits: Vec<usize>,
+    /// How often each value has occurred at even and at odd heaps. The length is a power of two.
+    counts: Vec<[i64; 2]>,
+    /// Whether each value is common at even and at odd heaps. None is, without a good mask.
+    common: [Vec<bool>; 2],
+    /// The rare heaps with their values, if there is a good mask.
+    rare: Option<Vec<(usize, usize)>>,
+    excluded: Vec<bool>,
+    /// The heap at which to choose the mask again.
+    review: usize,
+}
+
+impl Sparse {
+    pub fn new(code: &Code) -> Self {
+        let classes = Classes {
+            shrinks: code.takes(SHRINKS).collect(),
+            splits: code.takes(SPLITS).collect(),
+            code: code.clone(),
+            counts: vec![[0; 2]],
+            common: Default::default(),
+            rare: None,
+            excluded: Vec::new(),
+            review: 0,
+        };
+        Self { values: Values::Narrow(Sequence::new(std::iter::empty())), classes }
+    }
+}
+
+impl Classes {
+    /// Chooses the mask that leaves the fewest heaps rare.
+    ///
+    /// If all splitting takes have one parity, the parity of the heap may count as one more bit.
+    fn choose_mask(&mut self, values: impl Iterator<Item = usize>, heaps: usize) {
+        let mut surplus: Vec<i64> = self.counts.as_flattened().to_vec();
+        walsh_hadamard(&mut surplus);
+        let shift = self.splits[0] % 2;
+        let one_parity = self.splits.iter().all(|taken| taken % 2 == shift);
+        // Rare heaps less common ones; bit 0 of a choice is the heap's parity, and the rest the mask.
+        let excess = |&choice: &usize| if choice & shift == 1 { -surplus[choice] } else { surplus[choice] };
+        let choice = (0..surplus.len()).filter(|choice| one_parity || choice % 2 == 0).min_by_key(excess).unwrap_or(0);
+        let sparse = (heaps as i64 + excess(&choice)) as usize / 2 * SPARSE < heaps;
+        let is_common =
+            |heap: usize, value: usize| sparse && (choice & (2 * value + (heap + shift) % 2)).count_ones() % 2 == 1;
+        self.common = [0, 1].map(|heap| (0..=self.counts.len()).map(|value| is_common(heap, value)).collect());
+        let rare = values.enumerate().skip(1).filter(|&(heap, value)| !self.common[heap % 2][value]);
+        self.rare = sparse.then(|| rare.collect());
+        self.excluded = vec![false; self.counts.len()];
+        self.review = heaps + heaps / 2 + 64;
+    }
+
+    #[inline(always)]
+    fn mex<T: PrimInt + AsPrimitive<usize>>(&mut self, sequence: &Sequence<T>) -> usize
+    where
+        usize: AsPrimitive<T>,
+    {
+        let (known, heap) = (&sequence.forward[..], sequence.forward.len());
+        let excluded = &mut self.excluded[..];
+        let all = excluded.len() - 1;
+        excluded.fill(false);
+        excluded[0] = self.code.digits.get(heap).is_some_and(|digit| digit & CLEARS != 0);
+        self.shrinks.iter().filter(|&&taken| taken < heap).for_each(|taken| excluded[known[heap - taken].as_()] = true);
+        if let Some(rare) = &self.rare {
+            for left in self.splits.iter().filter_map(|&taken| heap.checked_sub(taken)) {
+                let mut exclude =
+                    |&(part, value): &(usize, usize)| excluded[(value ^ known[left - part].as_()) & all] = true;
+                match rare.last() {
+                    Some((last, _)) if 2 * last < left => rare.iter().for_each(exclude),
+                    _ => rare
+                        .iter()
+                        .filter(|(part, _)| *part < left && !(self.code.unequal && 2 * part == left))
+                        .for_each(&mut exclude),
+                }
+            }
+        }
+        for (value, (&excluded, &common)) in excluded.iter().zip(&self.common[heap % 2]).enumerate() {
+            if !excluded && (common || !sequence.splits_to(&self.code, &self.splits, heap, value.as_())) {
+                return value;
+            }
+        }
+        all + 1
+    }
+
+    /// Goes on until `values` is done or one does not fit the sequence; gives how many it took.
+    #[inline(always)]
+    fn extend<T: PrimInt + AsPrimitive<usize>>(
+        &mut self,
+        sequence: &mut Sequence<T>,
+        values: &mut [Nimber],
+        known: usize,
+    ) -> usize
+    where
+        usize: AsPrimitive<T>,
+    {
+        for (i, slot) in values.iter_mut().enumerate() {
+            let heap = sequence.forward.len();
+            if i < known {
+                self.review = 0;
+            } else {
+                if heap >= self.review {
+                    self.choose_mask(sequence.values(), heap);
+                }
+                *slot = self.mex(sequence) as Nimber;
+            }
+            let value = *slot as usize;
+            if value > T::max_value().as_() {
+                return i;
+            }
+            sequence.push(value);
+            if value >= self.counts.len() {
+                self.counts.resize((value + 1).next_power_of_two(), [0; 2]);
+                self.review = 0;
+            }
+            self.counts[value][heap % 2] += 1;
+            if self.review > 0
+                && !self.common[heap % 2][value]
+                && let Some(rare) = &mut self.rare
+            {
+                rare.push((heap, value));
+            }
+        }
+        values.len()
+    }
+}
+
+impl Solver for Sparse {
+    fn run(&mut self, values: &mut [Nimber], known: usize) -> Result<()> {
+        let classes = &mut self.classes;
+        let done = vectorised(
+            #[inline(always)]
+            || match &mut self.values {
+                Values::Narrow(sequence) => classes.extend(sequence, values, known),
+                Values::Middle(sequence) => classes.extend(sequence, values, known),
+                Values::Wide(sequence) => classes.extend(sequence, values, known),
+            },
+        );
+        self.values = match &self.values {
+            Values::Narrow(sequence) if done < values.len() => Values::Middle(Sequence::new(sequence.values())),
+            Values::Middle(sequence) if done < values.len() => Values::Wide(Sequence::new(sequence.values())),
+            _ => return Ok(()),
+        };
+        self.run(&mut values[done..], known.saturating_sub(done))
+    }
+}

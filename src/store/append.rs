@@ -1,0 +1,113 @@
+//! Extending a table. Values gather in memory, with no lock held, and go to disk in checkpoints.
+
+use std::time::{Duration, Instant};
+
+use super::codec::Packed;
+use super::keeper::{Pending, WRITE_PATIENCE};
+use super::manifest::Manifest;
+use super::table::Table;
+use super::tree::require_room;
+use crate::base::block::{BLOCK_LEN, Block};
+use crate::base::error::Result;
+use crate::base::nimber::Nimber;
+
+/// A crash loses about this much work, and the checkpoint under way.
+const INTERVAL: Duration = Duration::from_secs(2);
+/// A checkpoint also comes after this many bytes, which bounds sled's memory and the time that it holds the lock.
+const BATCH: usize = 12 << 20;
+
+/// Appends to a table. Only [`Appender::finish`] makes the last values durable.
+pub struct Appender<'a> {
+    table: &'a Table,
+    /// The whole blocks since the last checkpoint.
+    blocks: Vec<Packed>,
+    bytes: usize,
+    /// The block being filled, and its values.
+    index: u64,
+    values: Vec<Nimber>,
+    last_checkpoint: (Instant, u64),
+    /// Checkpoints run beside the solver, one at a time.
+    pending: Option<Pending<Manifest>>,
+}
+
+impl<'a> Appender<'a> {
+    /// Goes on after the values of `manifest`. Fails at once if the table cannot be written.
+    pub fn new(table: &'a Table, manifest: &Manifest) -> Result<Self> {
+        require_room(&table.path(), 0)?;
+        table.folder().create()?;
+        let index = manifest.values / BLOCK_LEN as u64;
+        let mut values = Vec::new();
+        // Reading the last block also shows a loss now, rather than after the work.
+        if let Some(last) = manifest.blocks().checked_sub(1) {
+            values = table.read(last, manifest.count(last))?.values();
+            values.truncate(manifest.count(index));
+        }
+        Ok(Self {
+            table,
+            blocks: Vec::new(),
+            bytes: 0,
+            index,
+            values,
+            last_checkpoint: (Instant::now(), manifest.values),
+            pending: None,
+        })
+    }
+
+    /// The rank of the next value.
+    pub fn end(&self) -> u64 {
+        self.index * BLOCK_LEN as u64 + self.values.len() as u64
+    }
+
+    /// Appends values.
+    pub fn push(&mut self, mut values: &[Nimber]) -> Result<()> {
+        while let Some((filling, rest)) = values.split_at_checked(BLOCK_LEN - self.values.len()) {
+            self.values.extend_from_slice(filling);
+            self.push_block(Packed::new(self.index, Block::from_values(&self.values)))?;
+            values = rest;
+        }
+        self.values.extend_from_slice(values);
+        self.checkpoint_if_due()
+    }
+
+    /// Appends the block being filled, made elsewhere. Only the last may be short.
+    pub fn push_block(&mut self, block: Packed) -> Result<()> {
+        (self.index, self.bytes) = (self.index + 1, self.bytes + block.bytes.len());
+        self.values.clear();
+        self.blocks.push(block);
+        self.checkpoint_if_due()
+    }
+
+    fn checkpoint_if_due(&mut self) -> Result<()> {
+        if self.bytes < BATCH && self.last_checkpoint.0.elapsed() < INTERVAL {
+            return Ok(());
+        }
+        self.checkpoint(None)
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        if let Some(pending) = self.pending.take() {
+            pending.wait(WRITE_PATIENCE, &self.table.control)?;
+            self.table.manifest()?;
+        }
+        Ok(())
+    }
+
+    fn checkpoint(&mut self, period: Option<(u64, u64)>) -> Result<()> {
+        self.settle()?;
+        let mut blocks = std::mem::take(&mut self.blocks);
+        if !self.values.is_empty() && self.end() > self.last_checkpoint.1 {
+            blocks.push(Packed::new(self.index, Block::from_values(&self.values)));
+        }
+        if !blocks.is_empty() || period.is_some() {
+            self.pending = Some(self.table.submit(move |vault| vault.commit(blocks, period))?);
+        }
+        (self.bytes, self.last_checkpoint) = (0, (Instant::now(), self.end()));
+        Ok(())
+    }
+
+    /// Makes everything durable, with the start and length of a period if one was proved.
+    pub fn finish(mut self, period: Option<(u64, u64)>) -> Result<()> {
+        self.checkpoint(period)?;
+        self.settle()
+    }
+}
