@@ -63,9 +63,14 @@ impl Block {
         self.words
     }
 
-    /// One plane of the values from `64 * column` on.
+    /// One plane.
     #[inline(always)]
-    pub fn word(&self, plane: usize, column: usize) -> u64 {
+    pub fn plane(&self, plane: usize) -> &[u64] {
+        &self.words[plane * self.len.div_ceil(64)..][..self.len.div_ceil(64)]
+    }
+
+    #[inline(always)]
+    fn word(&self, plane: usize, column: usize) -> u64 {
         self.words[plane * self.len.div_ceil(64) + column]
     }
 

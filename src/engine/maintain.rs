@@ -108,6 +108,7 @@ pub fn check_blocks(context: &Context, table: &Table, manifest: &Manifest, thoro
 }
 
 pub fn status<'a>(context: &Context<'a>) -> Result<Rows<'a>> {
+    context.catalogue.release();
     let mut tables = Vec::new();
     for entry in context.catalogue.folder.tables()? {
         let table = Table::new(&context.catalogue.folder, &entry.name, 0, context.control());

@@ -1,7 +1,8 @@
 //! Results: rows of named columns, produced one at a time.
 
 use std::cell::{Cell, RefCell};
-use std::fmt::{self, Write};
+use std::fmt;
+use std::io::Write;
 use std::rc::Rc;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -81,7 +82,8 @@ pub enum Kind {
 #[derive(Clone)]
 pub struct Row {
     columns: Arc<[String]>,
-    text: String,
+    /// The cells, each followed by a comma.
+    text: Vec<u8>,
     /// Where each cell ends in the text.
     cells: Vec<(usize, Kind)>,
 }
@@ -99,7 +101,7 @@ impl Row {
     }
 
     pub(crate) fn new(columns: Arc<[String]>) -> Self {
-        Self { cells: Vec::with_capacity(columns.len()), text: String::with_capacity(64), columns }
+        Self { cells: Vec::with_capacity(columns.len()), text: Vec::with_capacity(64), columns }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -108,26 +110,50 @@ impl Row {
     }
 
     #[inline]
-    pub(crate) fn cell(&self, index: usize) -> (Kind, &str) {
-        let (start, (end, kind)) = (index.checked_sub(1).map_or(0, |before| self.cells[before].0), self.cells[index]);
+    pub(crate) fn bytes(&self, index: usize) -> (Kind, &[u8]) {
+        let (start, (end, kind)) =
+            (index.checked_sub(1).map_or(0, |before| self.cells[before].0 + 1), self.cells[index]);
         (kind, &self.text[start..end])
+    }
+
+    pub(crate) fn cell(&self, index: usize) -> (Kind, &str) {
+        let (kind, bytes) = self.bytes(index);
+        (kind, std::str::from_utf8(bytes).unwrap_or_default())
+    }
+
+    /// The cells with commas between them, if none needs escaping.
+    #[inline]
+    pub(crate) fn as_csv(&self) -> Option<&[u8]> {
+        self.text.split_last().filter(|_| self.cells.iter().all(|(_, kind)| *kind != Kind::Text)).map(|(_, text)| text)
+    }
+
+    /// Adds a cell. Its bytes are UTF-8.
+    #[inline(always)]
+    pub(crate) fn push_bytes(&mut self, kind: Kind, bytes: &[u8]) -> &mut Self {
+        self.text.extend_from_slice(bytes);
+        self.cells.push((self.text.len(), kind));
+        self.text.push(b',');
+        self
     }
 
     #[inline]
     pub(crate) fn push_str(&mut self, kind: Kind, text: &str) -> &mut Self {
-        self.text.push_str(text);
-        self.cells.push((self.text.len(), kind));
-        self
+        self.push_bytes(kind, text.as_bytes())
     }
 
     pub(crate) fn push(&mut self, kind: Kind, cell: impl fmt::Display) -> &mut Self {
         let _ = write!(self.text, "{cell}");
-        self.push_str(kind, "")
+        self.push_bytes(kind, &[])
     }
 
     #[inline]
-    pub(crate) fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
-        self.push_str(Kind::Number, itoa::Buffer::new().format(number))
+    pub(crate) fn number(&mut self, number: impl itoa::Integer + TryInto<u8>) -> &mut Self {
+        // Most numbers are tiny, and a copy of fixed length needs no call.
+        match number.try_into() {
+            Ok(digit @ 0..10) => self.push_bytes(Kind::Number, &[b'0' + digit]),
+            Ok(small @ 10..100) => self.push_bytes(Kind::Number, &[b'0' + small / 10, b'0' + small % 10]),
+            _ => self.push_str(Kind::Number, itoa::Buffer::new().format(number)),
+        }
     }
 
     pub(crate) fn big(&mut self, number: &BigUint) -> &mut Self {
@@ -137,7 +163,7 @@ impl Row {
         }
     }
 
-    pub(crate) fn optional(&mut self, number: Option<impl itoa::Integer>) -> &mut Self {
+    pub(crate) fn optional(&mut self, number: Option<impl itoa::Integer + TryInto<u8>>) -> &mut Self {
         match number {
             Some(number) => self.number(number),
             None => self.push_str(Kind::Empty, ""),

@@ -102,8 +102,10 @@ impl Bitsets {
     fn solve_strip(&mut self, values: &mut [Nimber], known: usize) {
         let (a, b, strip) = (self.game.a as usize, self.game.b as usize, self.strip());
         let index = |x: usize, y: usize| (y * (y + 1) - strip.start * (strip.start + 1)) / 2 + x;
-        for x in 0..strip.end {
-            for y in x.max(strip.start)..strip.end {
+        // Cells with the same total share no set, so the processor can overlap them.
+        for total in strip.start..2 * strip.end {
+            for y in total.div_ceil(2).max(strip.start)..strip.end.min(total + 1) {
+                let x = total - y;
                 // A small take from one pile opens the neighbouring lines and diagonals.
                 for j in 1..a.max(b).min(y + 1) {
                     let value = |x: usize, y: usize| match y.checked_sub(strip.start) {

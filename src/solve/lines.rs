@@ -10,7 +10,11 @@ use std::ops::Range;
 use super::Solver;
 use crate::base::error::Result;
 use crate::base::nimber::{Nimber, Statistic};
+use crate::base::simd::vectorised;
 use crate::space::rank::{MOST_PILES, Ranker};
+
+/// The words of a wide set that are handled at once.
+const BAND: usize = 4;
 
 /// Lowering one of `piles`, a move of the kind `further`, or both.
 #[derive(Clone)]
@@ -49,9 +53,10 @@ impl Layout {
         Self { kinds, depth: k, sorted: false, lines, words: Self::words(n, level) }
     }
 
-    /// A value is at most the number of tokens, or one more in misère play.
+    /// A value is at most the number of tokens, or one more in misère play. Wide sets are whole bands.
     fn words(n: usize, level: u64) -> usize {
-        (n * level as usize + 2).div_ceil(64)
+        let words = (n * level as usize + 2).div_ceil(64);
+        if words <= 2 { words } else { words.next_multiple_of(BAND) }
     }
 
     pub fn bytes(&self) -> f64 {
@@ -64,6 +69,19 @@ impl Layout {
     }
 }
 
+/// One set that each position reads and then adds to.
+struct Touch {
+    pile: usize,
+    /// The set's place among those of its line.
+    place: usize,
+    /// Rows of the position's options: the one that the set goes into, the one joined to it there,
+    /// and the one that goes into the set.
+    rows: [usize; 3],
+    /// The set's index, and what that gains when the fastest pile grows by one.
+    set: usize,
+    stride: usize,
+}
+
 pub struct Lines {
     layout: Layout,
     ranker: Ranker,
@@ -71,107 +89,135 @@ pub struct Lines {
     position: Vec<u64>,
     rank: u64,
     sets: Vec<u64>,
-    /// The values of the position's options of each kind, after a first set that stays empty.
+    /// The values of the position's options of each kind, after a first row that stays empty.
     options: Vec<u64>,
-    /// Each set that a position touches: its pile, its place on that pile's line, its kind, and the further kind.
-    touches: Vec<[usize; 4]>,
+    touches: Vec<Touch>,
+    /// The pile that changes from one rank to the next, and how many times it will before another does.
+    fastest: usize,
+    steps: u64,
 }
 
 impl Lines {
     pub fn new(layout: Layout, ranker: Ranker, statistic: Statistic) -> Self {
-        let per_depth = layout.kinds.len() / layout.depth;
-        let touches = layout.kinds.iter().enumerate().flat_map(|(index, kind)| {
-            kind.piles
-                .clone()
-                .map(move |pile| [pile, index / per_depth, index + 1, kind.further.map_or(0, |further| further + 1)])
-        });
-        Self {
-            touches: touches.collect(),
+        let position = ranker.unrank(0);
+        let (fastest, per_depth) =
+            (if layout.sorted { 0 } else { position.len() - 1 }, layout.kinds.len() / layout.depth);
+        let mut touches = Vec::new();
+        for (index, kind) in layout.kinds.iter().enumerate() {
+            let (own, further) = (index + 1, kind.further.map_or(0, |further| further + 1));
+            touches.extend(kind.piles.clone().map(|pile| Touch {
+                pile,
+                place: index / per_depth,
+                rows: [own, if pile == kind.piles.start { further } else { own }, further],
+                set: 0,
+                stride: if pile == fastest { 0 } else { layout.depth },
+            }));
+        }
+        let mut lines = Self {
             sets: vec![0; layout.lines.round() as usize * layout.depth * layout.words],
             options: vec![0; (layout.kinds.len() + 1) * layout.words],
-            position: ranker.unrank(0),
             terminal: statistic.terminal(),
             rank: 0,
+            steps: 0,
+            position,
+            touches,
+            fastest,
             layout,
             ranker,
-        }
+        };
+        lines.find_sets();
+        lines
     }
 
-    /// The index of the line along each pile: the rank of the other piles.
-    #[inline(always)]
-    fn find_lines(&self, lines: &mut [usize; MOST_PILES]) {
-        let piles = &self.position;
-        if self.layout.sorted {
+    /// Finds the line along each pile, whose index is the rank of the other piles.
+    fn find_sets(&mut self) {
+        let (piles, mut lines) = (&self.position, [0; MOST_PILES]);
+        let end = if self.layout.sorted {
             let terms = self.ranker.sorted_terms();
-            let mut line: u64 = piles[1..].iter().zip(terms).map(|(&pile, row)| row[pile as usize]).sum();
-            lines[0] = line as usize;
+            lines[0] = piles[1..].iter().zip(terms).map(|(&pile, row)| row[pile as usize]).sum();
             for (i, (pair, row)) in piles.windows(2).zip(terms).enumerate() {
-                line -= row[pair[1] as usize] - row[pair[0] as usize];
-                lines[i + 1] = line as usize;
+                lines[i + 1] = lines[i] - (row[pair[1] as usize] - row[pair[0] as usize]);
             }
-            return;
-        }
-        let side = self.ranker.level() as usize + 1;
-        let (mut later, mut stride) = (0, 1);
-        let mut strides = [0; MOST_PILES];
-        for (i, &pile) in piles.iter().enumerate().rev() {
-            (lines[i], strides[i]) = (later, stride);
-            later += pile as usize * stride;
-            stride *= side;
-        }
-        let mut earlier = 0;
-        for (i, &pile) in piles.iter().enumerate() {
-            lines[i] += earlier * strides[i] + i * strides[0];
-            earlier = earlier * side + pile as usize;
-        }
+            piles.get(1)
+        } else {
+            let side = self.ranker.level() + 1;
+            let face = side.pow(piles.len() as u32 - 1);
+            // Leaving out the next pile instead changes one digit of the index.
+            let mut digit = 1;
+            let mut line = piles[..piles.len() - 1].iter().fold(0, |line, pile| line * side + pile);
+            for (i, pair) in piles.windows(2).enumerate().rev() {
+                lines[i + 1] = line + (i as u64 + 1) * face;
+                line = line + pair[1] * digit - pair[0] * digit;
+                digit *= side;
+            }
+            lines[0] = line;
+            piles.iter().max()
+        };
+        self.steps = end.map_or(0, |end| end - piles[self.fastest]);
+        self.touches
+            .iter_mut()
+            .for_each(|touch| touch.set = lines[touch.pile] as usize * self.layout.depth + touch.place);
     }
 
+    /// Solves with sets of `bands` times `W` words.
     #[inline(always)]
-    fn run_with(&mut self, words: usize, values: &mut [Nimber], known: usize) {
-        let mut lines = [0; MOST_PILES];
-        let depth = self.layout.depth;
-        let whole_moves = self.options.len() - self.layout.kinds.len() / depth * words;
+    fn run_with<const W: usize>(&mut self, bands: usize, values: &mut [Nimber], known: usize) {
+        let union = |a: [u64; W], b: [u64; W]| std::array::from_fn(|word| a[word] | b[word]);
+        let whole_moves = self.layout.kinds.len() + 1 - self.layout.kinds.len() / self.layout.depth;
         for (i, value) in values.iter_mut().enumerate() {
-            self.find_lines(&mut lines);
-            let (sets, options) = (&mut self.sets[..], &mut self.options[..]);
-            options.fill(0);
-            for &[pile, place, kind, further] in &self.touches {
-                let set = &sets[(lines[pile] * depth + place) * words..][..words];
-                let (lesser, own) = options.split_at_mut(kind * words);
-                for ((own, line), further) in own[..words].iter_mut().zip(set).zip(&lesser[further * words..][..words])
-                {
-                    *own |= line | further;
+            let (sets, options) = (self.sets.as_chunks_mut::<W>().0, self.options.as_chunks_mut::<W>().0);
+            for &Touch { set, rows: [own, joined, _], .. } in &self.touches {
+                for band in 0..bands {
+                    options[own * bands + band] = union(sets[set * bands + band], options[joined * bands + band]);
                 }
             }
             if i >= known {
-                let seen =
-                    |word: usize| options[whole_moves..].chunks_exact(words).fold(0, |seen, set| seen | set[word]);
-                let gap = (0..words).map(|word| (word, seen(word))).find(|&(_, seen)| seen != u64::MAX);
-                let mex = gap.map_or(0, |(word, seen)| 64 * word as Nimber + seen.trailing_ones());
+                let seen = |band| {
+                    options[whole_moves * bands..].chunks_exact(bands).fold([0; W], |seen, row| union(seen, row[band]))
+                };
+                let mut mex = 0;
+                for word in (0..bands).flat_map(seen) {
+                    mex += word.trailing_ones();
+                    if word != u64::MAX {
+                        break;
+                    }
+                }
                 *value = if self.rank == 0 { self.terminal } else { mex };
             }
-            let (value_word, value_bit) = (*value as usize / 64, 1 << (*value % 64));
-            for &[pile, place, _, further] in &self.touches {
-                let set = &mut sets[(lines[pile] * depth + place) * words..][..words];
-                for (word, (line, further)) in set.iter_mut().zip(&options[further * words..][..words]).enumerate() {
-                    *line |= further | if word == value_word { value_bit } else { 0 };
+            let (word, bit) = (*value as usize / 64, 1 << (*value % 64));
+            let own: [u64; W] = std::array::from_fn(|place| if place == word % W { bit } else { 0 });
+            for Touch { set, rows: [_, _, further], stride, .. } in &mut self.touches {
+                for band in 0..bands {
+                    let (line, own) =
+                        (&mut sets[*set * bands + band], if bands == 1 || band == word / W { own } else { [0; W] });
+                    *line = union(union(*line, own), options[*further * bands + band]);
                 }
+                *set += *stride;
             }
             self.rank += 1;
-            self.ranker.advance(self.rank, &mut self.position);
+            if self.steps > 0 {
+                self.steps -= 1;
+                self.position[self.fastest] += 1;
+            } else {
+                self.ranker.advance(self.rank, &mut self.position);
+                self.find_sets();
+            }
         }
     }
 }
 
 impl Solver for Lines {
     fn run(&mut self, values: &mut [Nimber], known: usize) -> Result<()> {
-        // Constant widths let the inner loops unroll.
-        match self.layout.words {
-            1 => self.run_with(1, values, known),
-            2 => self.run_with(2, values, known),
-            3 => self.run_with(3, values, known),
-            words => self.run_with(words, values, known),
-        }
+        // Constant widths let a set live in one register.
+        vectorised(
+            #[inline(always)]
+            || match self.layout.words {
+                1 => self.run_with::<1>(1, values, known),
+                2 => self.run_with::<2>(1, values, known),
+                BAND => self.run_with::<BAND>(1, values, known),
+                words => self.run_with::<BAND>(words / BAND, values, known),
+            },
+        );
         Ok(())
     }
 }

@@ -50,6 +50,20 @@ where
         self.backward[place] = value.as_();
     }
 
+    /// The values of the first splits of `left` tokens, if there are that many.
+    #[inline(always)]
+    fn first_splits(&self, code: &Code, left: usize) -> Option<[T; LANES]> {
+        if code.smaller_heap(left as u64) < LANES as u64 {
+            return None;
+        }
+        let (small, large) = (&self.forward[1..][..LANES], &self.backward[self.backward.len() - left..][..LANES]);
+        let mut splits = [T::zero(); LANES];
+        for ((split, &small), &large) in splits.iter_mut().zip(small).zip(large) {
+            *split = small ^ large;
+        }
+        Some(splits)
+    }
+
     /// Whether some split of `heap` has this value.
     #[inline(always)]
     fn splits_to(&self, code: &Code, takes: &[usize], heap: usize, value: T) -> bool {
@@ -101,6 +115,8 @@ struct Classes {
     counts: Vec<[i64; 2]>,
     /// Whether each value is common at even and at odd heaps. None is, without a good mask.
     common: [Vec<bool>; 2],
+    /// The rare values and the common ones, in order, at even and at odd heaps.
+    by_class: [[Vec<usize>; 2]; 2],
     /// The rare heaps with their values, if there is a good mask.
     rare: Option<Vec<(usize, usize)>>,
     excluded: Vec<bool>,
@@ -116,6 +132,7 @@ impl Sparse {
             code: code.clone(),
             counts: vec![[0; 2]],
             common: Default::default(),
+            by_class: Default::default(),
             rare: None,
             excluded: Vec::new(),
             review: 0,
@@ -139,7 +156,11 @@ impl Classes {
         let sparse = (heaps as i64 + excess(&choice)) as usize / 2 * SPARSE < heaps;
         let is_common =
             |heap: usize, value: usize| sparse && (choice & (2 * value + (heap + shift) % 2)).count_ones() % 2 == 1;
-        self.common = [0, 1].map(|heap| (0..=self.counts.len()).map(|value| is_common(heap, value)).collect());
+        self.common = [0, 1].map(|heap| (0..self.counts.len()).map(|value| is_common(heap, value)).collect());
+        self.by_class = [0, 1].map(|heap| {
+            [false, true]
+                .map(|common| (0..self.counts.len()).filter(|&value| is_common(heap, value) == common).collect())
+        });
         let rare = values.enumerate().skip(1).filter(|&(heap, value)| !self.common[heap % 2][value]);
         self.rare = sparse.then(|| rare.collect());
         self.excluded = vec![false; self.counts.len()];
@@ -170,12 +191,19 @@ impl Classes {
                 }
             }
         }
-        for (value, (&excluded, &common)) in excluded.iter().zip(&self.common[heap % 2]).enumerate() {
-            if !excluded && (common || !sequence.splits_to(&self.code, &self.splits, heap, value.as_())) {
+        let [rare, common] = &self.by_class[heap % 2];
+        let candidate = common.iter().copied().find(|&value| !excluded[value]).unwrap_or(all + 1);
+        // The first splits are worked out once, and hold most of the rare values.
+        let first = sequence.first_splits(&self.code, heap.saturating_sub(self.splits[0]));
+        for &value in rare.iter().take_while(|&&value| value < candidate) {
+            let is_among_first = first
+                .as_ref()
+                .is_some_and(|first| first.iter().fold(false, |hit, &split| hit | (split == value.as_())));
+            if !(excluded[value] | is_among_first || sequence.splits_to(&self.code, &self.splits, heap, value.as_())) {
                 return value;
             }
         }
-        all + 1
+        candidate
     }
 
     /// Goes on until `values` is done or one does not fit the sequence; gives how many it took.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use crate::base::block::{BLOCK_LEN, Block};
 use crate::base::control::Control;
 use crate::base::error::Result;
+use crate::base::simd::vectorised;
 use crate::engine::reader::Reader;
 use crate::game::welter::cells::Cells;
 use crate::game::welter::counting::FREE;
@@ -48,10 +49,10 @@ pub struct Sieve {
     fixed: (u64, u64),
     /// The places in a column that the pattern allows.
     places: u64,
-    /// The column last looked at, its matches not yet given, and its block.
+    /// The column last looked at, its matches not yet given, and its block with that block's matches.
     column: u64,
     matches: u64,
-    block: Option<(u64, Arc<Block>)>,
+    block: Option<(u64, Arc<Block>, Vec<u64>)>,
     /// The places allowed in the next column, which a seek lowers.
     below: u64,
 }
@@ -120,10 +121,11 @@ impl Sieve {
         let mut cost = 0;
         loop {
             let index = self.column.saturating_sub(u64::from(self.matches == 0)) / COLUMNS;
-            if let Some((_, block)) = self.block.as_ref().filter(|(loaded, _)| *loaded == index) {
+            if let Some((_, block, sifted)) = self.block.as_ref().filter(|(loaded, ..)| *loaded == index) {
                 while self.matches == 0 && self.column > index * COLUMNS {
                     self.column -= 1;
-                    self.matches = self.sift(block) & std::mem::replace(&mut self.below, u64::MAX);
+                    self.matches =
+                        sifted[(self.column % COLUMNS) as usize] & std::mem::replace(&mut self.below, u64::MAX);
                 }
                 if let Some(place) = self.matches.checked_ilog2() {
                     self.matches ^= 1 << place;
@@ -135,7 +137,11 @@ impl Sieve {
                     .reader
                     .as_ref()
                     .map_or_else(|| Ok(Arc::new(kernel::block(index, BLOCK_LEN))), |reader| reader.block(index))?;
-                (self.block, cost) = (Some((index, block)), cost + READ_COST);
+                let sifted = vectorised(
+                    #[inline(always)]
+                    || self.sift(index, &block),
+                );
+                (self.block, cost) = (Some((index, block, sifted)), cost + READ_COST);
                 let all = (1u64 << self.length).div_ceil(64);
                 control.tick("scanning", 64 * (all - self.column), 64 * all)?;
                 continue;
@@ -150,29 +156,26 @@ impl Sieve {
         }
     }
 
-    /// The matches in the current column.
+    /// The matches in each column of a block.
     #[inline(always)]
-    fn sift(&self, block: &Block) -> u64 {
-        if (self.column ^ self.fixed.1) & self.fixed.0 != 0 {
-            return 0;
+    fn sift(&self, index: u64, block: &Block) -> Vec<u64> {
+        let columns = block.count().div_ceil(64);
+        let (mut matches, mut valued, mut equal) = (vec![0; columns], vec![0; columns], vec![0; columns]);
+        for mesh in &self.meshes {
+            valued.fill(u64::from(mesh.inverted).wrapping_neg());
+            for value in mesh.values.iter().filter(|&value| value >> block.planes() == 0) {
+                equal.fill(u64::MAX);
+                for plane in 0..block.planes() {
+                    let flip = (value >> plane & 1).wrapping_sub(1);
+                    equal.iter_mut().zip(block.plane(plane)).for_each(|(equal, word)| *equal &= word ^ flip);
+                }
+                valued.iter_mut().zip(&equal).for_each(|(valued, equal)| *valued ^= equal);
+            }
+            for ((matches, valued), column) in matches.iter_mut().zip(&valued).zip(index * COLUMNS..) {
+                let places = if (column ^ self.fixed.1) & self.fixed.0 == 0 { self.places } else { 0 };
+                *matches |= valued & places & mesh.places[column.count_ones() as usize];
+            }
         }
-        let (holes, column) = (self.column.count_ones() as usize, (self.column % COLUMNS) as usize);
-        let equal = |&value: &u64| {
-            let agrees = |plane: usize| block.word(plane, column) ^ (value >> plane & 1).wrapping_sub(1);
-            if value >> block.planes() == 0 {
-                (0..block.planes()).fold(u64::MAX, |all, plane| all & agrees(plane))
-            } else {
-                0
-            }
-        };
-        let caught = |mesh: &Mesh| match mesh.places[holes] {
-            0 => 0,
-            places => {
-                places
-                    & (mesh.values.iter().map(equal).fold(0, |any, equal| any | equal)
-                        ^ u64::from(mesh.inverted).wrapping_neg())
-            }
-        };
-        self.places & self.meshes.iter().map(caught).fold(0, |any, caught| any | caught)
+        matches
     }
 }

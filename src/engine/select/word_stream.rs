@@ -74,7 +74,7 @@ impl<'a> WordStream<'a> {
         };
         self.letters.resize(length, 0);
         self.classes = words.classes(length, &level);
-        let reader = words.reader_for(length);
+        let reader = words.reader_for(length)?;
         words.context.report.used(if reader.is_some() { Source::Stored } else { Source::Formula });
         let sieve = |reader| Box::new(Sieve::new(reader, &level.pattern, level.cells.clone()));
         if !words.has_formula {
@@ -134,7 +134,9 @@ impl<'a> WordStream<'a> {
 #[inline]
 fn spell(word: u64, letters: &mut [u8]) {
     let mut all = [[0; 8]; 8];
-    for (eight, byte) in all.iter_mut().zip((word << (64 - letters.len())).to_be_bytes()) {
+    for (eight, byte) in
+        all.iter_mut().zip((word << (64 - letters.len())).to_be_bytes()).take(letters.len().div_ceil(8))
+    {
         // The product spreads the byte's bits so that each lands at the top of its own byte.
         *eight = (u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7 & 0x0101_0101_0101_0101
             | 0x3030_3030_3030_3030)

@@ -65,22 +65,18 @@ impl<'a> Words<'a> {
             (1..=top).filter(|&length| wanted.contains(length)).map(|length| length as usize).collect();
         let top = lengths.last().map_or(0, |&length| length as u64);
         let has_formula = has_kernel(game) && selection.claim.is_none();
-        let open = || {
-            let reader = context
-                .reach(game, top, Access::Scan)?
-                .filter(|reader| lengths.first().is_some_and(|&first| first as u64 <= reader.level()));
-            reader.as_ref().map(|reader| reader.block(0)).transpose()?;
-            Ok(reader)
-        };
-        let reader = context.unless_unusable(open(), || has_formula)?;
+        let reader = context.unless_unusable(context.reach(game, top, Access::Scan), || has_formula)?;
         if !has_formula && reader.as_ref().map_or(0, Reader::level) < top {
             return Err(not_stored(game, top));
         }
         Ok(Self { context: context.clone(), has_formula, selection, lengths, reader })
     }
 
-    pub fn reader_for(&self, length: usize) -> Option<Reader> {
-        self.reader.clone().filter(|reader| length as u64 <= reader.level())
+    /// The table, if it reaches this length and can be read.
+    pub fn reader_for(&self, length: usize) -> Result<Option<Reader>> {
+        let reader = self.reader.clone().filter(|reader| length as u64 <= reader.level());
+        self.context
+            .unless_unusable(reader.map(|reader| reader.block(0).map(|_| reader)).transpose(), || self.has_formula)
     }
 
     pub fn may_use_blocks(&self) -> bool {
@@ -175,10 +171,7 @@ impl<'a> Words<'a> {
 
 #[inline]
 fn fill(letters: &[u8], popcount: usize, value: u64, row: &mut Row) {
-    row.push_str(Kind::Word, std::str::from_utf8(letters).unwrap_or_default())
-        .number(letters.len())
-        .number(popcount)
-        .number(value);
+    row.push_bytes(Kind::Word, letters).number(letters.len()).number(popcount).number(value);
 }
 
 impl<'a> Matches<'a> for Words<'a> {
@@ -199,7 +192,8 @@ impl<'a> Matches<'a> for Words<'a> {
     fn tally(&self, by: &[Field]) -> Result<Groups> {
         let control = self.context.control();
         let from_table = |length: usize| {
-            self.reader_for(length).is_some() && (length <= COUNTED_FROM_TABLE || self.context.route == Route::Table)
+            self.reader.as_ref().is_some_and(|reader| length as u64 <= reader.level())
+                && (length <= COUNTED_FROM_TABLE || self.context.route == Route::Table)
         };
         let (listed, counted): (Vec<usize>, _) =
             self.lengths.iter().partition(|&&length| !self.has_formula || self.selection.classes || from_table(length));

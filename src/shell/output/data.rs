@@ -33,12 +33,17 @@ impl Encoder for Delimited<'_> {
     }
 
     fn row(&mut self, row: &Row, out: &mut Vec<u8>) -> Result<()> {
-        for (kind, text) in self.columns.cells(row) {
-            match kind {
-                Kind::Text => self.text(text, out),
+        if let Some(line) = row.as_csv().filter(|_| self.delimiter == b',' && !self.columns.is_selected) {
+            out.extend_from_slice(line);
+            out.push(b'\n');
+            return Ok(());
+        }
+        for &place in &self.columns.places {
+            match row.bytes(place) {
+                (Kind::Text, _) => self.text(row.cell(place).1, out),
                 // A line with nothing on it would not count as a row.
-                Kind::Empty if self.columns.places.len() == 1 => out.extend(b"\"\""),
-                _ => out.extend_from_slice(text.as_bytes()),
+                (Kind::Empty, _) if self.columns.places.len() == 1 => out.extend(b"\"\""),
+                (_, bytes) => out.extend_from_slice(bytes),
             }
             out.push(self.delimiter);
         }

@@ -8,6 +8,8 @@ use crate::engine::rows::{Kind, Row};
 const MEASURED: (usize, usize) = (1_100, 1 << 20);
 /// One very long cell does not widen its whole column.
 const WIDEST: usize = 1_100;
+/// Numbers in a wider column start at its left, and its rule is cut short if it is the last.
+const LONG: usize = 80;
 const BAR: usize = 40;
 
 pub struct Table<'a> {
@@ -27,7 +29,7 @@ impl<'a> Table<'a> {
         let mut gap = 0;
         for ((kind, text), width) in cells.zip(&self.widths) {
             let padding = width.saturating_sub(text.chars().count());
-            let (before, after) = if kind == Kind::Number { (padding, 0) } else { (0, padding) };
+            let (before, after) = if kind == Kind::Number && *width <= LONG { (padding, 0) } else { (0, padding) };
             if !text.is_empty() {
                 out.resize(out.len() + std::mem::take(&mut gap) + before, b' ');
                 out.extend_from_slice(text.as_bytes());
@@ -49,7 +51,8 @@ impl<'a> Table<'a> {
             "",
             out,
         );
-        let rules: Vec<String> = self.widths.iter().map(|&width| "-".repeat(width.min(80))).collect();
+        let mut rules: Vec<String> = self.widths.iter().map(|&width| "-".repeat(width)).collect();
+        rules.last_mut().into_iter().for_each(|rule| rule.truncate(LONG));
         self.line(self.columns.cells(&rows[0]).zip(&rules).map(|((kind, _), rule)| (kind, &rule[..])), "", out);
         let size = |row: &Row| {
             self.columns.cells(row).last().and_then(|(_, count)| count.parse::<f64>().ok()).unwrap_or(0.0).min(f64::MAX)

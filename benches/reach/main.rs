@@ -1,0 +1,39 @@
+//! Every speed and memory target, measured beside its peer in one run.
+//!
+//! `cargo bench` runs all the suites, and `cargo bench -- welter octal` those named. It prints the
+//! tables of docs/benchmarks.md, and fails if a target is missed or a peer is not installed.
+
+mod games;
+mod measure;
+mod plain;
+mod welter;
+
+use std::process::ExitCode;
+
+use measure::Report;
+
+type Suite = fn(&mut Report);
+
+const SUITES: [(&str, Suite); 8] = [
+    ("welter", welter::table),
+    ("duckdb", welter::duckdb),
+    ("sqlite", welter::sqlite),
+    ("counting", welter::counting),
+    ("nimab", games::nimab),
+    ("piles", games::piles),
+    ("octal", games::octal),
+    ("zeckendorf", games::zeckendorf),
+];
+
+fn main() -> ExitCode {
+    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some(unknown) = named.iter().find(|name| SUITES.iter().all(|(suite, _)| suite != name)) {
+        eprintln!("there is no suite {unknown}; there are {:?}", SUITES.map(|(suite, _)| suite));
+        return ExitCode::FAILURE;
+    }
+    let mut report = Report::start();
+    for (_, suite) in SUITES.iter().filter(|(suite, _)| named.is_empty() || named.iter().any(|name| name == suite)) {
+        suite(&mut report);
+    }
+    ExitCode::from(u8::from(report.failures > 0))
+}
