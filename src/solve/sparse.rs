@@ -64,9 +64,17 @@ where
         Some(splits)
     }
 
-    /// Whether some split of `heap` has this value.
+    /// Marks the value of every split of `heap`.
+    fn exclude_splits(&self, code: &Code, takes: &[usize], heap: usize, excluded: &mut [bool]) {
+        for left in takes.iter().filter_map(|&taken| heap.checked_sub(taken)) {
+            let small = self.forward.iter().skip(1).take(code.smaller_heap(left as u64) as usize);
+            small.zip(&self.backward[self.backward.len() - left..]).for_each(|(&a, &b)| excluded[(a ^ b).as_()] = true);
+        }
+    }
+
+    /// Whether some split of `heap` has this value. It counts its rounds of [`LANES`] splits a take.
     #[inline(always)]
-    fn splits_to(&self, code: &Code, takes: &[usize], heap: usize, value: T) -> bool {
+    fn splits_to(&self, code: &Code, takes: &[usize], heap: usize, value: T, rounds: &mut usize) -> bool {
         let hit =
             |small: &[T], large: &[T]| small.iter().zip(large).fold(false, |hit, (&a, &b)| hit | (a ^ b == value));
         let mut done = 0;
@@ -79,18 +87,18 @@ where
                 }
                 let (small, large) = (&self.forward[1 + done..], &self.backward[self.backward.len() - left + done..]);
                 more = true;
-                if if splits - done >= LANES {
-                    hit(&small[..LANES], &large[..LANES])
-                } else {
-                    hit(&small[..splits - done], large)
-                } {
+                let found = match splits - done {
+                    LANES.. => hit(&small[..LANES], &large[..LANES]),
+                    rest => hit(&small[..rest], large),
+                };
+                if found {
                     return true;
                 }
             }
             if !more {
                 return false;
             }
-            done += LANES;
+            (done, *rounds) = (done + LANES, *rounds + 1);
         }
     }
 }
@@ -195,11 +203,19 @@ impl Classes {
         let candidate = common.iter().copied().find(|&value| !excluded[value]).unwrap_or(all + 1);
         // The first splits are worked out once, and hold most of the rare values.
         let first = sequence.first_splits(&self.code, heap.saturating_sub(self.splits[0]));
+        let mut rounds = 0;
         for &value in rare.iter().take_while(|&&value| value < candidate) {
+            // Where values are large, seeking each soon costs more than one plain pass.
+            if rounds > heap / 16 {
+                sequence.exclude_splits(&self.code, &self.splits, heap, excluded);
+                return excluded.iter().take_while(|&&excluded| excluded).count();
+            }
             let is_among_first = first
                 .as_ref()
                 .is_some_and(|first| first.iter().fold(false, |hit, &split| hit | (split == value.as_())));
-            if !(excluded[value] | is_among_first || sequence.splits_to(&self.code, &self.splits, heap, value.as_())) {
+            if !(excluded[value] | is_among_first
+                || sequence.splits_to(&self.code, &self.splits, heap, value.as_(), &mut rounds))
+            {
                 return value;
             }
         }

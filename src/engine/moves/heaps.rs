@@ -62,7 +62,7 @@ fn periodic(
         }
     }
     // The table holds twice the start and the period, so each of these is the smaller part.
-    let mut repeating = Vec::new();
+    let (unsplit, mut repeating) = (found.len(), Vec::new());
     for left in code.takes(SPLITS).map(|taken| heap - taken) {
         for smaller in 1..=start + length {
             context.control().check()?;
@@ -83,7 +83,8 @@ fn periodic(
         ));
         return Ok(found);
     }
-    while !repeating.is_empty() && limit.is_none_or(|limit| (found.len() as u64) < limit) {
+    // The options that leave one heap come last in order, so they do not count towards the limit.
+    while !repeating.is_empty() && limit.is_none_or(|limit| ((found.len() - unsplit) as u64) < limit) {
         repeating.retain(|option| &option[0] + 2 * length <= option[1]);
         for option in &mut repeating {
             (option[0], option[1]) = (&option[0] + length, &option[1] - length);

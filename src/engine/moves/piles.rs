@@ -82,8 +82,9 @@ pub fn walk(
     let mut position = clipped(game, piles);
     let excess: Vec<BigUint> = piles.iter().zip(&position).map(|(pile, &clipped)| pile - clipped).collect();
     let bytes_each = piles.iter().map(|pile| 64 + pile.bits() / 8).sum::<u64>() + 128;
-    // With long numbers, fewer options make a short list.
+    // With long numbers, fewer options make a short list. Within a table, all are tried if they may be.
     let few = FEW.min(FEW * 400 / bytes_each);
+    let enough = if matches!(values.origin, Origin::Table(_)) { limits::OPTIONS_TRIED.most } else { few };
     let (mut found, mut tried) = (BTreeMap::new(), 0u64);
     let mut consider = |option: &[u64]| -> Result<bool> {
         tried = limits::OPTIONS_TRIED.check(tried + 1)?;
@@ -100,12 +101,15 @@ pub fn walk(
         let known = values.known(&option)?;
         if goal.accepts(&known, game.statistic).ok_or_else(|| values.refusal())? {
             found.insert(option, known);
+            if limit.is_some_and(|limit| found.len() as u64 > limit.max(few)) {
+                found.pop_last();
+            }
             limits::OPTIONS.check(found.len()).map_err(|error| error.with_help("add `limit N`"))?;
             if found.len().is_power_of_two() {
                 require_memory((found.len() as u64 * bytes_each) as f64, || "listing these options".into())?;
             }
         }
-        Ok(tried < few || limit.is_none_or(|limit| (found.len() as u64) < limit))
+        Ok(tried < enough || limit.is_none_or(|limit| (found.len() as u64) < limit))
     };
     let mut outcome = Ok(true);
     let _ = game.rules.options(&mut position, &mut |option| {

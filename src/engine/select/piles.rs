@@ -59,6 +59,7 @@ impl Piles {
         let mut values = Values::open(context, game, level, access, &example)?;
         let suffices = match &values.origin {
             Origin::Table(_) => true,
+            _ if region.levels.is_empty() => true,
             _ if selection.claim.is_some() => return Err(not_stored(game, top)),
             _ => matches!(values.known(&example)?, Known::Value(_)) || criteria.wants_only_zero(),
         };

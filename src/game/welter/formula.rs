@@ -22,8 +22,10 @@ pub fn value_bound(length: u64) -> u64 {
 }
 
 /// The residue classes that hold an odd number of coins; class r modulo 2^L has the key 2^L + r.
+///
+/// At the last level a class is one square, so it tells whether a coin lies there.
 enum OddClasses {
-    Dense(Vec<bool>),
+    Dense(Vec<u64>),
     Sparse(FxHashSet<u64>),
 }
 
@@ -44,7 +46,7 @@ impl Evaluator {
     pub fn new(coins: &Coins) -> Self {
         let bound = value_bound(coins.length);
         let odd = match coins.length <= limits::LETTERS.most {
-            true => OddClasses::Dense(vec![false; bound as usize]),
+            true => OddClasses::Dense(vec![0; bound.div_ceil(32) as usize]),
             false => OddClasses::Sparse(FxHashSet::default()),
         };
         let mut evaluator = Self { levels: bound.ilog2(), odd, value: 0 };
@@ -61,12 +63,13 @@ impl Evaluator {
     #[inline]
     pub fn toggle(&mut self, square: u64, put: bool) {
         let mut share = square;
-        for level in 0..self.levels {
+        for level in 0..self.levels + 1 {
             let key = class(level, square);
             let was_odd = match &mut self.odd {
                 OddClasses::Dense(odd) => {
-                    odd[key as usize] ^= true;
-                    !odd[key as usize]
+                    let word = &mut odd[key as usize / 64];
+                    *word ^= 1 << (key % 64);
+                    *word >> (key % 64) & 1 == 0
                 }
                 OddClasses::Sparse(odd) => !odd.insert(key) && odd.remove(&key),
             };
@@ -80,7 +83,7 @@ impl Evaluator {
     fn others(&self, level: u32, square: u64, without: u64) -> u64 {
         let key = class(level, square);
         let odd = match &self.odd {
-            OddClasses::Dense(odd) => odd[key as usize],
+            OddClasses::Dense(odd) => odd[key as usize / 64] >> (key % 64) & 1 == 1,
             OddClasses::Sparse(odd) => odd.contains(&key),
         };
         u64::from(odd != (key == class(level, without)))
@@ -104,7 +107,7 @@ impl Evaluator {
             // Bit L of a share depends on the square's lower bits only, so it unwinds from bit 0.
             let to =
                 (0..self.levels).fold(0, |to, level| to | (share >> level & 1 ^ self.others(level, to, from)) << level);
-            (share >> self.levels == 0 && to < from && coins.squares.binary_search(&to).is_err()).then_some((from, to))
+            (share >> self.levels == 0 && to < from && self.others(self.levels, to, from) == 0).then_some((from, to))
         };
         coins.squares.iter().filter_map(destination).collect()
     }

@@ -26,10 +26,7 @@ fn skip_filler(text: &mut Text) -> Result<Option<u8>> {
 
 /// Whether JSON starts here. `[3,2,2]` on a line does not count, as it is a position.
 pub fn starts(text: &mut Text) -> Result<bool> {
-    // White space that holds a tab may be the empty first cell of a header.
-    while let [b'#' | b'\r' | b'\n', ..] = text.peek()? {
-        text.next_line()?;
-    }
+    text.skip_comments()?;
     let mut bytes =
         text.peek()?.iter().filter(|byte| !b" \t\xc2\xa0".contains(byte)).skip_while(|byte| byte.is_ascii_whitespace());
     Ok(matches!(
@@ -114,7 +111,7 @@ impl Json {
                 if line.trim().is_empty() {
                     return Err(Error::input("the position is missing"));
                 }
-                return Plain::new(&[&line], expect).read(&line, entries);
+                return Plain::new(&[&line], expect, false).read(&line, entries);
             }
         };
         if self.columns.as_ref().is_none_or(|(names, _)| !names.iter().eq(members.keys())) {

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 
 use super::console::Console;
+use super::output::Format;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -119,7 +120,8 @@ impl Reader {
     /// Looks at the start of the file to tell its format.
     pub fn new(Input { name, bytes }: Input, expect: Expect, control: &Control) -> Result<Self> {
         let mut text = Text::new(bytes).map_err(|error| error.within(&name))?;
-        let layout = detect(&mut text, &expect, &|note| control.note(format!("{name}, {note}")));
+        let is_bfile = Format::of_file(&name) == Some(Format::Bfile);
+        let layout = detect(&mut text, &expect, is_bfile, &|note| control.note(format!("{name}, {note}")));
         let layout = layout.map_err(|error| error.within(format_args!("{name}, line {}", text.line())))?;
         Ok(Self { name, text, layout, expect, ready: VecDeque::new(), control: control.clone() })
     }
@@ -167,17 +169,19 @@ impl Reader {
     }
 }
 
-fn detect(text: &mut Text, expect: &Expect, note: &dyn Fn(String)) -> Result<Layout> {
-    if json::starts(text)? {
-        return Ok(Layout::Json(json::Json::default()));
-    }
+fn detect(text: &mut Text, expect: &Expect, is_bfile: bool, note: &dyn Fn(String)) -> Result<Layout> {
     // FindStat puts a distribution's values after all its objects, however many they are.
     let most = if expect.space.is_none() { 2 * limits::IDENTIFY_VALUES.most as usize } else { LOOKAHEAD };
     let mut seen: Vec<Line> = Vec::new();
     let mut rows = 0;
-    while seen.len() < most
-        && let Some(line) = text.next_content()?
-    {
+    let note_title =
+        |title: &Line| note(format!("line {}: {} is taken for a title", title.number, quoted(&title.text)));
+    while seen.len() < most {
+        if rows == 0 && json::starts(text)? {
+            seen.iter().for_each(note_title);
+            return Ok(Layout::Json(json::Json::default()));
+        }
+        let Some(line) = text.next_content()? else { break };
         // One line of numbers above a header may be a date or a count; more are rows.
         if rows < 2
             && let Some(table) = Table::starting_at(&line.text, expect)?
@@ -204,10 +208,8 @@ fn detect(text: &mut Text, expect: &Expect, note: &dyn Fn(String)) -> Result<Lay
         text.next_content()?;
         return Err(error.with_help(header::advice(expect)));
     }
-    for title in seen.drain(..titles) {
-        note(format!("line {}: {} is taken for a title", title.number, quoted(&title.text)));
-    }
-    let plain = Plain::new(&seen.iter().map(|line| &line.text[..]).collect::<Vec<_>>(), expect);
+    seen.drain(..titles).for_each(|title| note_title(&title));
+    let plain = Plain::new(&seen.iter().map(|line| &line.text[..]).collect::<Vec<_>>(), expect, is_bfile);
     text.put_back(seen);
     Ok(Layout::Plain(plain))
 }

@@ -73,7 +73,7 @@ pub fn is_data(line: &str) -> bool {
         || line.starts_with(|c: char| c.is_ascii_digit() || "-+".contains(c)) && !has_prose
 }
 
-fn shape(lines: &[&str], expect: &Expect) -> Shape {
+fn shape(lines: &[&str], expect: &Expect, is_bfile: bool) -> Shape {
     let is_findstat = lines.iter().any(|line| line.contains(ARROW));
     let rows: Vec<Vec<&str>> = lines.iter().filter(|line| !is_notation(line)).map(|line| items(line)).collect();
     let Some(first) = rows.first().filter(|_| !is_findstat) else {
@@ -92,6 +92,8 @@ fn shape(lines: &[&str], expect: &Expect) -> Shape {
     match (&expect.space, first.len()) {
         (None, 2) if !lines[0].trim_end().ends_with(',') || rows.len() > 1 && counts_up => Shape::Valued(1),
         (None, _) => Shape::Values,
+        (Some(Space::Heap), 2) if is_bfile => Shape::Valued(1),
+        (Some(_), 2) if is_bfile => Shape::Indexed,
         (Some(Space::Subsets), 2) if counts_up && !starts_words && rows.len() > 1 => Shape::Indexed,
         (Some(Space::Subsets), 1) => Shape::Position,
         (Some(Space::Subsets), _) if !expect.values && all(|item| matches!(item, "0" | "1")) => Shape::Position,
@@ -114,9 +116,9 @@ fn shape(lines: &[&str], expect: &Expect) -> Shape {
 }
 
 impl Plain {
-    /// Tells the shape from the first lines.
-    pub fn new(lines: &[&str], expect: &Expect) -> Self {
-        Self { shape: shape(lines, expect), expect: expect.clone(), next_index: None }
+    /// Tells the shape from the first lines. Only its name tells a b-file from a list of pairs of piles.
+    pub fn new(lines: &[&str], expect: &Expect, is_bfile: bool) -> Self {
+        Self { shape: shape(lines, expect, is_bfile), expect: expect.clone(), next_index: None }
     }
 
     fn value(&self, item: &str) -> Result<Option<BigInt>> {
@@ -125,7 +127,9 @@ impl Plain {
     }
 
     pub fn read(&mut self, line: &str, entries: &mut VecDeque<Entry>) -> Result<()> {
-        if content(line).contains(ARROW) {
+        if content(line).is_empty() {
+            return Err(Error::input(format!("expected a row, found {}", quoted(line))));
+        } else if content(line).contains(ARROW) {
             return self.findstat(content(line), entries);
         }
         let position = |text: &str| cell::position(text).map(Place::Position);

@@ -131,6 +131,19 @@ impl Text {
         }
     }
 
+    /// Passes over comments and empty lines, but not white space, which may be the empty first cell of a header.
+    pub fn skip_comments(&mut self) -> Result<()> {
+        loop {
+            match self.peek()? {
+                [b'\r' | b'\n', ..] => drop(self.next_byte()?),
+                start @ [b'#', ..] if is_filler(&String::from_utf8_lossy(&start[..start.len().min(8)])) => {
+                    drop(self.next_line()?)
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+
     /// The next line that has something on it.
     pub fn next_content(&mut self) -> Result<Option<Line>> {
         let mut line = self.returned.pop_front();

@@ -90,34 +90,12 @@ impl Destination {
             .map_err(|cause| Error::io(format_args!("write {}", quoted(into.text)), &cause).at(&into.span))
     }
 
-    fn extension(&self) -> String {
-        Path::new(&self.name).extension().map_or(String::new(), |extension| extension.to_string_lossy().to_lowercase())
-    }
-
     pub fn is_png(&self) -> bool {
-        self.extension() == "png"
+        Path::new(&self.name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
     }
 
-    /// The format that the file's name asks for, if it asks for one.
     pub fn format(&self) -> Option<Format> {
-        let stem = Path::new(&self.name).file_stem()?.to_str()?;
-        Some(match self.extension().as_str() {
-            "csv" => Format::Csv,
-            "tsv" => Format::Tsv,
-            "json" => Format::Json,
-            "jsonl" | "ndjson" => Format::Jsonl,
-            "findstat" => Format::Findstat,
-            "bfile" | "b" => Format::Bfile,
-            // The OEIS names its b-files so.
-            "txt"
-                if stem.strip_prefix('b').is_some_and(|number| number.len() == 6 && number.parse::<u32>().is_ok()) =>
-            {
-                Format::Bfile
-            }
-            "md" | "markdown" => Format::Markdown,
-            "tex" | "latex" => Format::Latex,
-            _ => return None,
-        })
+        Format::of_file(&self.name)
     }
 
     /// Puts the file in place if the writing succeeded.

@@ -9,6 +9,7 @@ mod table;
 
 use std::fmt;
 use std::io::{self, Write};
+use std::path::Path;
 
 use clap::ValueEnum;
 
@@ -35,6 +36,25 @@ pub enum Format {
 impl Format {
     pub fn names() -> impl Iterator<Item = String> {
         Self::value_variants().iter().map(Self::to_string)
+    }
+
+    /// The format that a file's name asks for, if it asks for one.
+    pub fn of_file(name: &str) -> Option<Self> {
+        let (stem, extension) = (Path::new(name).file_stem()?.to_str()?, Path::new(name).extension()?.to_str()?);
+        let is_oeis_name =
+            stem.strip_prefix('b').is_some_and(|number| number.len() == 6 && number.parse::<u32>().is_ok());
+        Some(match extension.to_lowercase().as_str() {
+            "csv" => Self::Csv,
+            "tsv" => Self::Tsv,
+            "json" => Self::Json,
+            "jsonl" | "ndjson" => Self::Jsonl,
+            "findstat" => Self::Findstat,
+            "bfile" | "b" => Self::Bfile,
+            "txt" if is_oeis_name => Self::Bfile,
+            "md" | "markdown" => Self::Markdown,
+            "tex" | "latex" => Self::Latex,
+            _ => return None,
+        })
     }
 
     pub fn named(name: &Name) -> Result<Self> {
