@@ -1,0 +1,178 @@
+//! What must hold for every game in the registry, under every statistic.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use grundydb::internals::method::{Plan, Trust};
+use grundydb::internals::rank::Ranker;
+use grundydb::internals::registry::GAMES;
+use grundydb::internals::rules::GO_ON;
+use grundydb::internals::{Space, parts};
+use grundydb::{Database, ErrorKind, Game, Observer};
+
+use crate::common::{Scratch, game, spaced};
+use crate::naive::{Naive, Position};
+
+/// Parameters that the registry's examples leave out.
+const MORE: &str = "nim(1) nimab(1,4) nimab(4,2) nimab(50,70) moore(3,2) moore(2,2) slow(1,1) slow(3,3) exactslow(5,2) \
+    circular(1,1) circular(2,1) circular(3,3) circular(5,3) nimhoff(2,3,[[1,2],[2,5]]) nimhoff(2,2,[all,except(2,4)]) \
+    amalgamation(1) amalgamation(4,2) lattice([[2]],[[0]]) lattice([[1,0],[0,1],[-1,1]],[[0,0]]) lattice([[1,0,0],[-2,1,0],[0,-1,1],[1,1,1]]) \
+    zeckendorf subtraction(squares) subtraction(primes) subtraction(fibonacci) octal(0.13) octal(4.3) octal(0.106)";
+
+fn every_game() -> Vec<String> {
+    let plain: Vec<&str> = GAMES.iter().map(|entry| entry.example).chain(MORE.split_whitespace()).collect();
+    let wrapped =
+        plain.iter().flat_map(|name| [name.to_string(), format!("misere({name})"), format!("remoteness({name})")]);
+    wrapped.filter(|name| plain.contains(&name.as_str()) || name.parse::<Game>().is_ok()).collect()
+}
+
+fn space(name: &str) -> Space {
+    parts(&game(name)).0.space()
+}
+
+/// The highest level with at most so many ranks.
+fn level(space: &Space, ranks: u64) -> u64 {
+    space
+        .complete_level(if space.dimension(9) == 1 && *space != Space::Subsets { ranks.isqrt() + 4 } else { ranks })
+        .unwrap()
+}
+
+pub fn solve(game: &Game, level: u64, trust: Trust, known: &[u32]) -> Vec<u32> {
+    let plan = Plan::new(game, level, trust).unwrap();
+    let (end, mut run) = (plan.size(), plan.start(known.len() as u64));
+    let mut values = known[..run.rank() as usize].to_vec();
+    while run.rank() < end {
+        values.extend(run.advance(end, &mut &known[..]).unwrap());
+    }
+    values
+}
+
+#[test]
+fn ranks_round_trip_whatever_the_bound_and_options_rank_lower() {
+    for name in every_game() {
+        let (rules, space) = (parts(&game(&name)).0, space(&name));
+        let [ranker, wider] = [0, 3].map(|more| Ranker::new(&space, level(&space, 3_000) + more).unwrap());
+        let mut position = ranker.unrank(0);
+        for rank in 0..ranker.size() {
+            assert_eq!(
+                (ranker.unrank(rank), ranker.rank(&position), wider.rank(&position)),
+                (position.clone(), rank, rank),
+                "{name}"
+            );
+            assert!(rank < space.size(space.level(&position)).unwrap(), "{name}");
+            let _ = rules.options(&mut position, &mut |option| {
+                let parts = option.chunks(if space == Space::Heap { 1 } else { option.len() });
+                assert!(parts.map(|part| ranker.rank(part)).all(|lower| lower < rank), "{name}: {option:?}");
+                GO_ON
+            });
+            ranker.advance(rank + 1, &mut position);
+        }
+    }
+}
+
+#[test]
+fn tuned_solvers_agree_with_the_general_one_and_resume_anywhere() {
+    let wide = [
+        ("circular(2,1)", 140),
+        ("circular(3,2)", 44),
+        ("nim(2)", 300),
+        ("wythoff", 300),
+        ("nimab(3,40)", 90),
+        ("grundy", 6_000),
+        ("octal(0.7777777777777)", 2_000),
+    ];
+    let sparse = ["octal(0.56)", "octal(0.127)", "octal(0.6)", "octal(0.04)", "octal(4.045)"].map(|name| (name, 6_000));
+    let levels = every_game().into_iter().map(|name| (level(&space(&name), 4_000), name));
+    for (level, name) in levels.chain(wide.into_iter().chain(sparse).map(|(name, level)| (level, name.into()))) {
+        let game = game(&name);
+        let expected = solve(&game, level, Trust::RulesOnly, &[]);
+        for known in [0, 1, expected.len() / 3, expected.len() - 1] {
+            assert!(solve(&game, level, Trust::Tuned, &expected[..known]) == expected, "{name} after {known}");
+        }
+    }
+}
+
+#[test]
+fn rows_moves_and_winning_moves_follow_the_naive_rules() {
+    for name in every_game() {
+        let (scratch, space, mut naive) = (Scratch::new(), space(&name), Naive::new(&name));
+        let is_word = space == Space::Subsets;
+        let written = |position: &Position| spaced(position).replace(' ', if is_word { "" } else { " " });
+        let rows = scratch.rows(&name, &format!("range {}<={}", space.level_field(), level(&space, 130)));
+        assert!(rows.len() > 9, "{name}");
+        for (index, row) in rows.iter().enumerate() {
+            let cells: Vec<&str> = row.split(',').collect();
+            let position: Position = match space {
+                Space::Subsets => cells[0].bytes().map(|letter| u64::from(letter - b'0')).collect(),
+                Space::Fibonacci { .. } => cells[0].split(' ').map(|count| count.parse().unwrap()).collect(),
+                _ => cells[..cells.len() - 1].iter().map(|pile| pile.parse().unwrap()).collect(),
+            };
+            assert_eq!(cells[cells.len() - 1], naive.value(&position).to_string(), "{name}: {row}");
+            if index % 7 == 3 {
+                let outcome = if naive.loses(&position) { "P" } else { "N" };
+                assert_eq!(scratch.row(&name, &written(&position)), format!("{row},{outcome}"));
+                for (command, all) in [("moves", true), ("best", false)] {
+                    let options = (naive.moves)(&position).into_iter();
+                    let expected: Vec<String> = options
+                        .filter_map(|to| {
+                            (all || naive.loses(&to)).then(|| format!("{},{}", written(&to), naive.value(&to)))
+                        })
+                        .collect();
+                    assert_eq!(
+                        scratch.rows(&name, &format!("{command} {}", written(&position))),
+                        expected,
+                        "{name}: {command} {row}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// Cancels after so many polls.
+pub struct Impatient(pub AtomicI64);
+
+impl Observer for Impatient {
+    fn is_cancelled(&self) -> bool {
+        self.0.fetch_sub(1, Ordering::Relaxed) <= 0
+    }
+}
+
+#[test]
+fn an_extended_or_interrupted_build_equals_a_fresh_one() {
+    let mut interruptions = 0;
+    for name in GAMES.iter().map(|entry| entry.example).chain(["zeckendorf", "misere(welter)"]) {
+        let (fresh, pieced, space) = (Scratch::new(), Scratch::new(), space(name));
+        let (field, top) = (space.level_field(), level(&space, 140_000));
+        pieced.rows(name, &format!("compute {field}<={}", top / 2));
+        for polls in [3, 8, 12] {
+            let database = Database::open_with(pieced.path("db"), Arc::new(Impatient(polls.into()))).unwrap();
+            if let Err(error) = database.query(&game(name), &format!("compute {field}<={top}")) {
+                assert_eq!(error.kind(), ErrorKind::Cancelled);
+                interruptions += 1;
+            }
+        }
+        // One arrangement of each class covers the table, however many piles there are.
+        let all = format!("range {field}<={top} {}", if matches!(space, Space::Sorted(_)) { "classes" } else { "" });
+        [&fresh, &pieced].iter().for_each(|scratch| drop(scratch.rows(name, &format!("compute {field}<={top}"))));
+        assert!(fresh.rows(name, &all) == pieced.rows(name, &all), "{name}");
+    }
+    assert!(interruptions > GAMES.len());
+}
+
+#[test]
+fn a_table_name_names_its_own_game() {
+    for name in every_game() {
+        assert_eq!(game(game(&name).table_name()).table_name(), game(&name).table_name());
+    }
+    for (alias, table) in [
+        ("kayles", "octal(0.77)"),
+        ("DAWSON", "octal(0.137)"),
+        ("octal(.1370)", "octal(0.137)"),
+        ("octal(4)", "octal(4.0)"),
+        ("fraenkel(1)", "nimab(1,1)"),
+        ("subtraction(4,1,4)", "subtraction(1,4)"),
+    ] {
+        assert_eq!(game(alias).table_name(), table);
+    }
+}

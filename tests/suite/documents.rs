@@ -1,0 +1,87 @@
+//! The examples in the README, the manual and `help` do what they say.
+//!
+//! In a `console` block, `$ ` starts a shell command and `GAME> ` a command at the prompt.
+//! `$ cat FILE` makes the file if there is none. `UPDATE_GOLDENFILES=1` rewrites the outputs.
+
+use std::fs;
+
+use grundydb::Game;
+use grundydb::internals::{commands, limits, registry};
+
+use crate::common::{Ran, Scratch, files_below, project_file};
+
+fn shell_command(line: &str) -> Option<String> {
+    let at_prompt = line.split_once("> ").filter(|(game, _)| game.parse::<Game>().is_ok());
+    let at_prompt = at_prompt.map(|(game, command)| format!("grundydb -v --game '{game}' '{command}'"));
+    line.strip_prefix("$ ").map(String::from).or(at_prompt)
+}
+
+/// The page with each output replaced by what its command prints now.
+fn rerun(page: &str) -> String {
+    let (scratch, mut lines, mut text, mut in_block) = (Scratch::new(), page.lines().peekable(), String::new(), false);
+    while let Some(line) = lines.next() {
+        text += &format!("{line}\n");
+        in_block = line == "```console" || in_block && line != "```";
+        let Some(command) = shell_command(line).filter(|_| in_block) else { continue };
+        let output = std::iter::from_fn(|| lines.next_if(|line| *line != "```" && shell_command(line).is_none()));
+        let shown: String = output.flat_map(|line| [line, "\n"]).collect();
+        if let Some(file) = command.strip_prefix("cat ").filter(|file| !scratch.path(file).exists()) {
+            scratch.write(file, shown);
+        }
+        text += &Ran::from(scratch.shell(&format!("exec 2>&1; {command}")).output().unwrap()).out;
+    }
+    text
+}
+
+fn without_time(line: &str) -> Vec<&str> {
+    let is_time = |part: &&str| {
+        part.strip_suffix(" ms").or(part.strip_suffix(" s")).is_some_and(|time| time.parse::<f64>().is_ok())
+    };
+    line.split(", ").filter(|part| !is_time(part)).collect()
+}
+
+#[test]
+fn transcripts_are_true() {
+    let mut pages = files_below(&project_file("docs"));
+    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
+    for path in pages.into_iter().chain([project_file("README.md")]) {
+        let page = fs::read_to_string(&path).unwrap();
+        let now = rerun(&page);
+        let differs = now.lines().map(without_time).ne(page.lines().map(without_time));
+        if differs && std::env::var_os("UPDATE_GOLDENFILES").is_some() {
+            fs::write(&path, now).unwrap();
+        } else {
+            assert!(!differs, "{} should read:\n{now}", path.display());
+        }
+    }
+}
+
+#[test]
+fn every_example_in_help_runs() {
+    for usage in commands::COMMANDS {
+        let scratch = Scratch::new();
+        scratch.write("words.txt", "01 => 1\n001 => 2\n");
+        assert!(scratch.run(&format!("help {}", usage.name())).ok().contains(usage.example));
+        scratch.run(usage.example).ok();
+    }
+    for topic in ["where", "output"] {
+        let scratch = Scratch::new();
+        scratch.run(scratch.run(&format!("help {topic}")).ok().split_once("Example: ").unwrap().1).ok();
+    }
+}
+
+#[test]
+fn the_manual_lists_every_command_game_and_limit() {
+    let page = |name: &str| fs::read_to_string(project_file(&format!("docs/{name}.md"))).unwrap();
+    commands::COMMANDS
+        .iter()
+        .for_each(|usage| assert!(page("queries").contains(&format!("`{}", usage.name())), "{}", usage.name()));
+    registry::GAMES
+        .iter()
+        .for_each(|game| assert!(page("games").contains(&format!("`{}", game.name())), "{}", game.name()));
+    for limit in limits::ALL {
+        let refusal = limit.exceeded().to_string();
+        let (most, what) = refusal.strip_prefix("past the limit of ").unwrap().split_once(' ').unwrap();
+        assert!(page("limits").contains(&format!("| {most} | {what} |")), "{refusal}");
+    }
+}

@@ -1,0 +1,199 @@
+//! Damage to a database's files, and disks that refuse, against the real program.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+
+use grundydb::internals::append::Appender;
+use grundydb::internals::control::Control;
+use grundydb::internals::folder::Folder;
+use grundydb::internals::table::Table;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::common::{PROGRAM, Ran, Scratch, copy_folder, files_below, rounds};
+
+const BUILD: &str =
+    "compute length<=19; compute length<=22; use wythoff; compute max<=500; compute max<=800; use kayles; period";
+/// For each table, its folder and queries that read all of it.
+const TABLES: [(&str, &str); 3] = [
+    ("welter", "find 0 length=22 popcount=11 like *1010"),
+    ("nimab(1,1)", "use wythoff; dist max<=800"),
+    ("octal(0.77)", "use kayles; range heap<=167; get 10^18"),
+];
+
+fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    files_below(folder).into_iter().map(|file| (file.clone(), fs::read(file).unwrap())).collect()
+}
+
+#[test]
+fn damage_to_any_file_gives_no_wrong_answer_and_is_repaired() {
+    let original = Scratch::new();
+    original.run(BUILD).ok();
+    let (answers, status) =
+        (TABLES.map(|(_, query)| original.run(query).ok()), original.run("status select game,complete_to,values").ok());
+    let mut files = contents(&original.path("db"));
+    files.retain(|(_, bytes)| !bytes.is_empty());
+    let mut random = ChaCha8Rng::seed_from_u64(7);
+    for round in 0..rounds(3) {
+        for (file, bytes) in &files {
+            let (scratch, name) = (Scratch::new(), file.strip_prefix(original.path("")).unwrap().to_str().unwrap());
+            copy_folder(&original.path("db"), &scratch.path("db"));
+            // The end of sled's file is padding, where damage would prove nothing.
+            let at = random.random_range(0..=bytes.iter().rposition(|&byte| byte != 0).unwrap());
+            match round {
+                0 => fs::remove_file(scratch.path(name)).unwrap(),
+                _ if round % 4 == 1 => scratch.write(name, &bytes[..at]),
+                _ => scratch.write(name, [&bytes[..at], &[!bytes[at]], &bytes[at + 1..]].concat()),
+            }
+            let case = format!("round {round}, {name} at {at}");
+            for ((table, query), answer) in TABLES.iter().zip(&answers) {
+                let ran = scratch.run(&format!("{query}; status select values"));
+                let is_reported = ran.status == 1 && ran.err.contains("damaged") && ran.err.contains("repair");
+                assert!(ran.out.starts_with(answer) || name.contains(table) && is_reported, "{case}: {}", ran.err);
+                assert!(
+                    is_reported || ran.out.ends_with("values\n321201\n168\n4194304\n"),
+                    "{case}: a loss went unreported"
+                );
+            }
+            assert_eq!(scratch.run("repair").status, 0, "{case}");
+            let after = scratch
+                .run(&format!("status select game,complete_to,values; {}", TABLES.map(|(_, query)| query).join(";")));
+            assert!(after.err.is_empty() && after.out == status.clone() + &answers.concat(), "{case}: {}", after.err);
+        }
+    }
+}
+
+#[test]
+fn repair_keeps_the_sound_blocks() {
+    let scratch = Scratch::new();
+    scratch.run("use wythoff; compute max<=1000").ok();
+    // Every copy of one block's first record is spoilt.
+    let (log, mut spoilt) = ("db/tables/nimab(1,1)/tree/db", 0);
+    let mut bytes = fs::read(scratch.path(log)).unwrap();
+    for at in memchr::memmem::find_iter(&bytes.clone(), b"GDBR") {
+        if bytes[at + 8..at + 16] == 3u64.to_le_bytes() && bytes[at + 24..at + 26] == [0, 0] {
+            bytes[at + 100] ^= 1;
+            spoilt += 1;
+        }
+    }
+    assert!(spoilt > 0);
+    scratch.write(log, bytes);
+    assert_eq!(scratch.run("repair").ok(), format!("game,kept,rebuilt\n\"nimab(1,1)\",{},65536\n", 501_501 - 65_536));
+    assert_eq!(scratch.run("use wythoff; dist max<=1000").ok(), Scratch::new().run("use wythoff; dist max<=1000").ok());
+
+    ["manifest", "manifest.copy"]
+        .iter()
+        .for_each(|file| fs::remove_file(scratch.path("db/tables/nimab(1,1)").join(file)).unwrap());
+    scratch.run("use wythoff; get 1 2").fails_with("damaged");
+    assert!(scratch.run("repair").ok().ends_with(",501501,0\n"));
+}
+
+#[test]
+fn verify_finds_a_wrong_value_that_has_a_good_checksum() {
+    let scratch = Scratch::new();
+    let table = Table::new(&Folder::new(&scratch.path("db")).unwrap(), "welter", 0, &Control::default());
+    let mut appender = Appender::new(&table, &table.manifest().unwrap()).unwrap();
+    appender.push(&[0, 0, 1, 0, 2, 1, 3, 0]).unwrap();
+    appender.finish(None).unwrap();
+    assert_eq!(scratch.run("verify").fails_with("contradict").out, "checked,wrong\n8,1\n");
+    // Lookups and listings do come from the table.
+    assert_eq!(
+        scratch.run("get 011 select value; range length=3 where value=3 or value=2 select word,value").ok(),
+        "value\n3\nword,value\n001,3\n011,2\n"
+    );
+}
+
+#[test]
+fn a_file_size_limit_loses_nothing() {
+    let scratch = Scratch::new();
+    scratch.run("use wythoff; compute max<=100").ok();
+    let limited = |commands: &str| {
+        Ran::from(scratch.shell(&format!("ulimit -f 4000; grundydb --format csv '{commands}'")).output().unwrap())
+    };
+    limited("use wythoff; compute max<=2500").fails_with("file size limit");
+    scratch.write("old.csv", "old");
+    limited("range length=30 into old.csv").fails_with("File too large");
+    assert_eq!(
+        (fs::read(scratch.path("old.csv")).unwrap(), fs::read_dir(scratch.path("")).unwrap().count()),
+        (b"old".to_vec(), 2)
+    );
+    assert_eq!(scratch.run("use wythoff; verify max<=100").ok(), "checked,wrong\n5151,0\n");
+    scratch.run("use wythoff; compute max<=2500").ok();
+}
+
+#[test]
+#[ignore = "needs the right to mount a small disk"]
+fn a_full_disk_loses_nothing() {
+    let script = "mkdir disk && mount -t tmpfs -o size=24m tmpfs disk && export GRUNDYDB_DIR=disk/db && g='grundydb --format csv --game wythoff' \
+        && $g 'compute max<=100' && { cat /dev/zero > disk/filler; ! $g 'compute max<=900' && $g get 3 5; } && truncate -s -3M disk/filler \
+        && ! $g 'compute max<=900' && rm disk/filler && $g 'verify max<=100; compute max<=900'";
+    let ran = Ran::from(scratch_in_own_mounts(script));
+    assert!(ran.err.matches("no space").count() >= 3 && ran.err.contains("answering by formula"), "{ran:?}");
+    assert!(ran.ok().ends_with("3,5,0,P\nchecked,wrong\n5151,0\ncomputed,reused\n401200,5151\n"));
+}
+
+fn scratch_in_own_mounts(script: &str) -> std::process::Output {
+    let scratch = Scratch::new();
+    scratch.write("script", script);
+    scratch.shell("unshare --map-root-user --mount sh script").output().unwrap()
+}
+
+#[test]
+fn a_read_only_folder_is_named_and_a_formula_stands_in() {
+    let scratch = Scratch::new();
+    scratch.run("compute length<=8; use grundy; compute heap<=9").ok();
+    fs::copy(PROGRAM, scratch.path("grundydb")).unwrap();
+    assert!(scratch.shell("chmod -R a+rX,a-w .").status().unwrap().success());
+    let before = contents(&scratch.path("db"));
+    let run = |commands: &str| {
+        // Through the shell, as another thread's fork may still hold the copy open for writing.
+        let mut command = scratch.shell(&format!(
+            "until ./grundydb --version >/dev/null 2>&1; do :; done; ./grundydb --format csv '{commands}'"
+        ));
+        // Permissions do not bind root.
+        if rustix::process::geteuid().is_root() {
+            command.uid(65_534);
+        }
+        Ran::from(command.output().unwrap())
+    };
+    run("compute length<=9").fails_with("read-only");
+    run("use grundy; get 5").fails_with("read-only");
+    let answered = run("get 001101; count length=12 value=0; use nim(2); get 1 2");
+    assert!(answered.err.contains("answering by formula"));
+    assert_eq!(
+        answered.ok(),
+        "word,length,popcount,value,outcome\n001101,6,3,7,N\ncount\n304\nx1,x2,value,outcome\n1,2,3,N\n"
+    );
+    assert!(contents(&scratch.path("db")) == before);
+    fs::set_permissions(scratch.path(""), fs::Permissions::from_mode(0o700)).unwrap();
+    assert!(scratch.shell("chmod -R u+w .").status().unwrap().success());
+    scratch.run("compute length<=9").ok();
+}
+
+#[test]
+fn what_is_not_ours_or_is_newer_is_refused_and_left_alone() {
+    let refuses = |scratch: &Scratch, message: &str| {
+        let before = contents(scratch.folder.path());
+        for command in ["get 01", "compute length<=9", "repair", "drop welter", "status"] {
+            scratch.run(command).fails_with(message);
+        }
+        assert!(contents(scratch.folder.path()) == before);
+    };
+    let scratch = Scratch::new();
+    scratch.write("db", "a thesis");
+    refuses(&scratch, "it is a file");
+
+    let scratch = Scratch::new();
+    fs::create_dir_all(scratch.path("db/tables/mine")).unwrap();
+    scratch.write("db/tables/mine/db", "a thesis");
+    refuses(&scratch, "other files");
+
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("db")).unwrap();
+    scratch.write("db/.gitignore", "*");
+    scratch.run("get 01").ok();
+    scratch.write("db/grundydb.format", "grundydb format 2\n");
+    refuses(&scratch, "newer version");
+}

@@ -1,0 +1,71 @@
+//! `identify`, on values made here from known statistics.
+
+use crate::common::Scratch;
+
+fn identify(file: &str) -> (Vec<String>, String) {
+    let scratch = Scratch::new();
+    let ran = scratch.pipe("identify -", file);
+    assert!(!scratch.path("db").exists(), "it left a table behind");
+    let said = ran.err.clone();
+    (ran.ok().lines().skip(1).map(String::from).collect(), said)
+}
+
+fn values(name: &str, command: &str) -> Vec<(String, i64)> {
+    let rows = Scratch::new().rows(name, command);
+    rows.iter()
+        .map(|row| row.split_once(',').unwrap())
+        .map(|(position, value)| (position.into(), value.parse().unwrap()))
+        .collect()
+}
+
+fn words(name: &str) -> Vec<(String, i64)> {
+    values(name, "range length<=6 select word,value")
+}
+
+#[test]
+fn each_statistic_is_found_through_a_map_with_an_offset() {
+    for name in ["welter", "misere(welter)", "remoteness(welter)"] {
+        let pair =
+            |(word, value): &(String, i64)| format!("{} => {}\n", word.chars().rev().collect::<String>(), value - 3);
+        let (rows, _) = identify(&words(name).iter().map(pair).collect::<String>());
+        // A word's reverse and its complement have the same value, so they tie.
+        assert_eq!(rows[..2], ["reverse", "complement"].map(|map| format!("{name},{map},-3,values,126,126")));
+        assert_eq!(rows[2], format!("{name},identity,-3,distribution,126,126"));
+    }
+}
+
+#[test]
+fn findstat_distributions_match_in_any_order() {
+    let group = |words: &[(String, i64)]| {
+        let values: Vec<String> = words.iter().rev().map(|(_, value)| value.to_string()).collect();
+        words.iter().flat_map(|(word, _)| [word, "\n"]).collect::<String>() + &format!("====> {}\n", values.join(";"))
+    };
+    let (rows, _) = identify(&words("welter").chunks(7).map(group).collect::<String>());
+    assert_eq!(rows[0], "welter,identity,0,distribution,126,126");
+}
+
+#[test]
+fn a_near_miss_and_no_match_are_told_apart() {
+    let file = |value: fn(usize, i64) -> i64| -> String {
+        words("welter").iter().enumerate().map(|(i, (word, own))| format!("{word} => {}\n", value(i, *own))).collect()
+    };
+    let (rows, said) = identify(&file(|i, value| if i == 50 { 99 } else { value }));
+    assert!(rows[0] == "welter,identity,0,values,125,126" && said.contains("nothing matches exactly"));
+    let (rows, said) = identify(&file(|i, _| (i * i) as i64));
+    assert!(rows.is_empty() && said.contains("nothing matches"));
+}
+
+#[test]
+fn sequences_are_found_with_their_shift() {
+    let terms = |name: &str| values(name, "range heap<=120");
+    let list: String = terms("octal(0.156)")[1..].iter().map(|(_, value)| format!("{value}, ")).collect();
+    assert_eq!(identify(&list).0[0], "octal(0.156),shift 1,0,values,120,120");
+    let bfile: String =
+        terms("subtraction(4,9,10)")[5..].iter().map(|(heap, value)| format!("{heap} {}\n", value + 1)).collect();
+    assert_eq!(identify(&bfile).0[0], "\"subtraction(4,9,10)\",identity,1,values,116,116");
+    // Heap n of Dawson's chess is heap n + 1 of 0.07 and heap n + 2 of 0.4.
+    let (rows, _) =
+        identify(&terms("dawson").iter().map(|(heap, value)| format!("{heap} {value}\n")).collect::<String>());
+    let place = |row: &str| rows.iter().position(|found| *found == format!("{row},0,values,121,121")).unwrap();
+    assert!(place("dawson,identity") == 0 && place("octal(0.07),shift 1") < place("octal(0.4),shift 2"));
+}
