@@ -239,7 +239,7 @@ impl Table {
     /// Reads one row, and says whether there was one.
     pub fn read(&mut self, text: &mut Text, expect: &Expect, entries: &mut VecDeque<Entry>) -> Result<bool> {
         let Some(mut line) = text.next_content()?.map(|line| line.text) else { return Ok(false) };
-        let cells = loop {
+        let mut cells = loop {
             if let Some(cells) = split(&mut self.splitter, self.delimiter, &line) {
                 break cells;
             }
@@ -253,6 +253,14 @@ impl Table {
                 }
             }
         };
+        if self.delimiter == b' ' && cells.len() > self.width {
+            // An aligned table has two spaces between its columns, and one between the piles of a cell.
+            let columns: Vec<String> =
+                line.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).map(String::from).collect();
+            if columns.len() == self.width {
+                cells = columns;
+            }
+        }
         let filled = cells.iter().rposition(|cell| !cell::bare(cell).is_empty()).map_or(0, |last| last + 1);
         let entry = match filled {
             _ if filled > self.width || self.delimiter == b' ' && filled < self.width => {
