@@ -128,6 +128,8 @@ struct Classes {
     /// The rare heaps with their values, if there is a good mask.
     rare: Option<Vec<(usize, usize)>>,
     excluded: Vec<bool>,
+    /// For the last few numbers of tokens left, the values of their splits with a rare part. Each take meets them again.
+    recent: Vec<(Option<usize>, Vec<bool>)>,
     /// The heap at which to choose the mask again.
     review: usize,
 }
@@ -143,6 +145,7 @@ impl Sparse {
             by_class: Default::default(),
             rare: None,
             excluded: Vec::new(),
+            recent: Vec::new(),
             review: 0,
         };
         Self { values: Values::Narrow(Sequence::new(std::iter::empty())), classes }
@@ -172,6 +175,8 @@ impl Classes {
         let rare = values.enumerate().skip(1).filter(|&(heap, value)| !self.common[heap % 2][value]);
         self.rare = sparse.then(|| rare.collect());
         self.excluded = vec![false; self.counts.len()];
+        let span = self.splits[self.splits.len() - 1] - self.splits[0] + 1;
+        self.recent = vec![(None, self.excluded.clone()); if sparse { span.next_power_of_two() } else { 0 }];
         self.review = heaps + heaps / 2 + 64;
     }
 
@@ -188,15 +193,24 @@ impl Classes {
         self.shrinks.iter().filter(|&&taken| taken < heap).for_each(|taken| excluded[known[heap - taken].as_()] = true);
         if let Some(rare) = &self.rare {
             for left in self.splits.iter().filter_map(|&taken| heap.checked_sub(taken)) {
-                let mut exclude =
-                    |&(part, value): &(usize, usize)| excluded[(value ^ known[left - part].as_()) & all] = true;
-                match rare.last() {
-                    Some((last, _)) if 2 * last < left => rare.iter().for_each(exclude),
-                    _ => rare
-                        .iter()
-                        .filter(|(part, _)| *part < left && !(self.code.unequal && 2 * part == left))
-                        .for_each(&mut exclude),
+                let slot = left & (self.recent.len() - 1);
+                let (tokens, splits) = &mut self.recent[slot];
+                let splits = &mut splits[..=all];
+                if tokens.replace(left) != Some(left) {
+                    splits.fill(false);
+                    let split = |(part, value): (usize, usize)| (value ^ known[left - part].as_()) & all;
+                    // Reading several parts before marking any keeps the reads from waiting on the marks.
+                    let is_far = rare.last().is_some_and(|(last, _)| 2 * last < left);
+                    let (groups, rest) = if is_far { rare.as_chunks::<8>() } else { (&[][..], &rare[..]) };
+                    for group in groups {
+                        let mut values = [0; 8];
+                        values.iter_mut().zip(group).for_each(|(value, &rare)| *value = split(rare));
+                        values.iter().for_each(|&value| splits[value] = true);
+                    }
+                    let is_part = |part: usize| part < left && !(self.code.unequal && 2 * part == left);
+                    rest.iter().filter(|(part, _)| is_part(*part)).for_each(|&rare| splits[split(rare)] = true);
                 }
+                excluded.iter_mut().zip(splits).for_each(|(excluded, split)| *excluded |= *split);
             }
         }
         let [rare, common] = &self.by_class[heap % 2];
