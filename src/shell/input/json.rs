@@ -16,7 +16,7 @@ use crate::base::text::joined;
 fn skip_filler(text: &mut Text) -> Result<Option<u8>> {
     loop {
         match text.peek()? {
-            [b'#', ..] | [b'/', b'/', ..] => drop(text.next_line()?),
+            [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => drop(text.next_line()?),
             // The high bytes spell a non-breaking space and a byte-order mark.
             [b' ' | b'\t' | b'\r' | b'\n' | 0x1a | 0xc2 | 0xa0 | 0xef | 0xbb | 0xbf, ..] => drop(text.next_byte()?),
             rest => return Ok(rest.first().copied()),
@@ -26,7 +26,6 @@ fn skip_filler(text: &mut Text) -> Result<Option<u8>> {
 
 /// Whether JSON starts here. `[3,2,2]` on a line does not count, as it is a position.
 pub fn starts(text: &mut Text) -> Result<bool> {
-    text.skip_comments()?;
     let mut bytes =
         text.peek()?.iter().filter(|byte| !b" \t\xc2\xa0".contains(byte)).skip_while(|byte| byte.is_ascii_whitespace());
     Ok(matches!(

@@ -181,7 +181,12 @@ fn detect(text: &mut Text, expect: &Expect, is_bfile: bool, note: &dyn Fn(String
             seen.iter().for_each(note_title);
             return Ok(Layout::Json(json::Json::default()));
         }
-        let Some(line) = text.next_content()? else { break };
+        // A line at a time, as JSON may start after any comment.
+        text.mark();
+        let Some(line) = text.next_line()? else { break };
+        if text::is_filler(&line.text) {
+            continue;
+        }
         // One line of numbers above a header may be a date or a count; more are rows.
         if rows < 2
             && let Some(table) = Table::starting_at(&line.text, expect)?

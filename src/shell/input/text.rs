@@ -44,8 +44,8 @@ pub fn tidy(bytes: Vec<u8>) -> String {
     text.chars().filter_map(plain).collect()
 }
 
-/// Whether a line is blank, a comment, or the rule under a header; a spreadsheet may have quoted it and added cells.
-fn is_filler(line: &str) -> bool {
+/// Whether a line is blank, a comment, or Markdown's rule or fence; a spreadsheet may have quoted it and added cells.
+pub fn is_filler(line: &str) -> bool {
     let start = line.trim_start_matches([' ', '\t', '"']);
     // These are what a spreadsheet leaves in a cell that failed, so they start a row and not a comment.
     let is_failed_cell = ["#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"]
@@ -53,6 +53,7 @@ fn is_filler(line: &str) -> bool {
         .any(|error| start.starts_with(error));
     start.starts_with('#') && !is_failed_cell
         || start.starts_with("//")
+        || start.starts_with("```")
         || line.chars().all(|c| " \t,;\"|".contains(c) || "-:".contains(c) && line.contains("--"))
 }
 
@@ -127,19 +128,6 @@ impl Text {
             if at_end {
                 let is_line = self.next_byte()?.is_some() || !line.is_empty();
                 return Ok(is_line.then(|| Line { number, text: tidy(line) }));
-            }
-        }
-    }
-
-    /// Passes over comments and empty lines, but not white space, which may be the empty first cell of a header.
-    pub fn skip_comments(&mut self) -> Result<()> {
-        loop {
-            match self.peek()? {
-                [b'\r' | b'\n', ..] => drop(self.next_byte()?),
-                start @ [b'#', ..] if is_filler(&String::from_utf8_lossy(&start[..start.len().min(8)])) => {
-                    drop(self.next_line()?)
-                }
-                _ => return Ok(()),
             }
         }
     }
