@@ -106,6 +106,7 @@ fn what_is_ambiguous_is_refused_with_its_line() {
     for (file, message) in [
         ("word,value\n01,1\n1.1E+10,3\n", "file, line 3: `1.1E+10` is in scientific notation"),
         ("word,value\n01,1\n001,2.5\n", "file, line 3: `2.5` is not a whole number"),
+        ("word,value\n01,-\n", "file, line 2: `-` is not a whole number"),
         ("word,value\n01,1.000\n", "file, line 2: `1.000` is ambiguous"),
         ("word,value\n01,1\n001,\n", "file, line 3: the value is missing"),
         ("word,value\n01,1\n,2\n", "file, line 3: the position is missing"),

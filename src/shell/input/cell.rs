@@ -53,7 +53,8 @@ pub fn integer(cell: &str) -> Result<BigInt> {
     let (negative, size) =
         cell.strip_prefix('-').map_or((false, cell.strip_prefix('+').unwrap_or(cell)), |size| (true, size));
     limits::PILE_DIGITS.check(size.len())?;
-    let size: BigInt = digits(size)?.parse().unwrap_or_default();
+    // Only a number loses its sign, so that a message quotes anything else whole.
+    let size: BigInt = digits(if decimal(size).is_some() { size } else { cell })?.parse().unwrap_or_default();
     Ok(if negative { -size } else { size })
 }
 
