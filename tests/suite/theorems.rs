@@ -6,6 +6,8 @@ use grundydb::internals::rank::Ranker;
 use grundydb::internals::rules::Known;
 use grundydb::internals::{Route, parts, theory};
 use num_bigint::BigUint;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use crate::common::{Scratch, game, spaced};
 use crate::conformance::solve;
@@ -70,6 +72,10 @@ fn winning_moves_by_theorem_are_those_of_the_rules() {
         ("nimhoff(3,3)", 3, 5),
         ("nimhoff(2,2,[[1,2,3],except(2)])", 2, 14),
         ("circular(4,2)", 4, 3),
+        ("circular(5,2)", 5, 4),
+        ("circular(5,3)", 5, 4),
+        ("circular(6,3)", 6, 2),
+        ("circular(6,4)", 6, 2),
         ("circular(3,2)", 3, 4),
         ("circular(3,3)", 3, 2),
         ("amalgamation(3,2)", 3, 7),
@@ -86,6 +92,31 @@ fn winning_moves_by_theorem_are_those_of_the_rules() {
                 expected,
                 "{name}: {position:?}"
             );
+        }
+    }
+}
+
+#[test]
+fn circular_nim_finds_every_winning_move_digit_by_digit() {
+    let (stored, by_theorem) = (Scratch::new(), Scratch::routed(Route::Theory));
+    let mut random = ChaCha8Rng::seed_from_u64(5);
+    for (n, k, max) in [(5, 2, 17), (5, 3, 17), (6, 3, 9), (6, 4, 9), (7, 4, 6), (8, 6, 4)] {
+        let name = format!("circular({n},{k})");
+        stored.rows(&name, &format!("compute max<={max}"));
+        for _ in 0..100 {
+            let best = format!("best {}", spaced((0..n).map(|_| random.random_range(0..=max)).collect::<Vec<u64>>()));
+            assert_eq!(by_theorem.rows(&name, &best), stored.rows(&name, &best), "{name}: {best}");
+        }
+        for _ in 0..20 {
+            let piles: Vec<u64> = (0..n).map(|_| random.random::<u64>() >> random.random_range(0..40)).collect();
+            let moves = by_theorem.rows(&name, &format!("best {} limit 3 select to", spaced(&piles)));
+            assert!(!moves.is_empty(), "{name}: {piles:?}");
+            for to in moves {
+                let option: Vec<u64> = to.split(' ').map(|pile| pile.parse().unwrap()).collect();
+                let keeps_the_rest = |first: usize| (first + k..first + n).all(|i| option[i % n] == piles[i % n]);
+                assert!((0..n).all(|i| option[i] <= piles[i]) && (0..n).any(keeps_the_rest), "{name}: {piles:?}");
+                assert_eq!(by_theorem.row(&name, &format!("get {to} select outcome")), "P");
+            }
         }
     }
 }
