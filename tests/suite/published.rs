@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use crate::common::Scratch;
 
 fn data(file: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("GRUNDYDB_DATA").expect("GRUNDYDB_DATA names the folder of published data"))
-        .join(file)
+    let folder = std::env::var_os("GRUNDYDB_DATA").expect("GRUNDYDB_DATA names the folder of published data");
+    // The binary runs in a scratch folder, where a relative path would miss.
+    std::path::absolute(folder).unwrap().join(file)
 }
 
 /// The terms of an OEIS b-file.
