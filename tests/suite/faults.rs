@@ -126,12 +126,14 @@ fn a_file_size_limit_loses_nothing() {
 #[test]
 #[ignore = "needs the right to mount a small disk"]
 fn a_full_disk_loses_nothing() {
+    // With 3 MiB free the estimate passes, and it is the write that finds no room.
     let script = "mkdir disk && mount -t tmpfs -o size=24m tmpfs disk && export GRUNDYDB_DIR=disk/db && g='grundydb --format csv --game wythoff' \
-        && $g 'compute max<=100' && { cat /dev/zero > disk/filler; ! $g 'compute max<=900' && $g get 3 5; } && truncate -s -3M disk/filler \
-        && ! $g 'compute max<=900' && rm disk/filler && $g 'verify max<=100; compute max<=900'";
+        && $g 'compute max<=100' && { cat /dev/zero > disk/filler; ! $g 'compute max<=1600' && $g get 3 5; } && truncate -s -3M disk/filler \
+        && ! $g 'compute max<=1600' && rm disk/filler && $g 'verify max<=100; compute max<=1600; verify'";
     let ran = Ran::from(scratch_in_own_mounts(script));
-    assert!(ran.err.matches("no space").count() >= 3 && ran.err.contains("answering by formula"), "{ran:?}");
-    assert!(ran.ok().ends_with("3,5,0,P\nchecked,wrong\n5151,0\ncomputed,reused\n401200,5151\n"));
+    assert!(ran.err.matches("the disk is full").count() == 3 && ran.err.contains("answering by formula"), "{ran:?}");
+    let out = ran.ok();
+    assert!(out.contains("3,5,0,P\nchecked,wrong\n5151,0\n") && out.ends_with("checked,wrong\n1282401,0\n"), "{out}");
 }
 
 fn scratch_in_own_mounts(script: &str) -> std::process::Output {
