@@ -15,6 +15,8 @@ use crate::base::nimber::Nimber;
 const INTERVAL: Duration = Duration::from_secs(2);
 /// A checkpoint also comes after this many bytes, which bounds sled's memory and the time that it holds the lock.
 const BATCH: usize = 12 << 20;
+/// Batches start small and double, so that a short build too is written while it is being solved.
+const FIRST_BATCH: usize = 1 << 20;
 
 /// Appends to a table. Only [`Appender::finish`] makes the last values durable.
 pub struct Appender<'a> {
@@ -22,6 +24,7 @@ pub struct Appender<'a> {
     /// The whole blocks since the last checkpoint.
     blocks: Vec<Packed>,
     bytes: usize,
+    batch: usize,
     /// The block being filled, and its values.
     index: u64,
     values: Vec<Nimber>,
@@ -46,6 +49,7 @@ impl<'a> Appender<'a> {
             table,
             blocks: Vec::new(),
             bytes: 0,
+            batch: FIRST_BATCH,
             index,
             values,
             last_checkpoint: (Instant::now(), manifest.values),
@@ -78,9 +82,10 @@ impl<'a> Appender<'a> {
     }
 
     fn checkpoint_if_due(&mut self) -> Result<()> {
-        if self.bytes < BATCH && self.last_checkpoint.0.elapsed() < INTERVAL {
+        if self.bytes < self.batch && self.last_checkpoint.0.elapsed() < INTERVAL {
             return Ok(());
         }
+        self.batch = BATCH.min(2 * self.batch);
         self.checkpoint(None)
     }
 
