@@ -18,7 +18,7 @@ fn baseline<T: ToString>(solve: impl Fn() -> Vec<T>, game: &str, compute: &str, 
 }
 
 pub fn nimab(report: &mut Report) {
-    let to_2000 = from_empty(7, "wythoff", "compute max<=2000");
+    let to_2000 = from_empty(21, "wythoff", "compute max<=2000");
     let plain = baseline(|| plain::wythoff(2000), "wythoff", "compute max<=2000", "2000 2000");
     report.faster("Wythoff, `compute max<=2000`", to_2000, ("plain mex", plain), 30.0);
 

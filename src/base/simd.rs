@@ -1,4 +1,4 @@
-//! Run-time choice between vector and portable machine code for one source.
+//! Vector instructions, each use with a portable equal.
 
 use std::sync::LazyLock;
 
@@ -32,4 +32,44 @@ fn best<R>(work: impl FnOnce() -> R) -> R {
 #[inline]
 fn best<R>(work: impl FnOnce() -> R) -> R {
     work()
+}
+
+/// The place of the first word that has a zero bit.
+#[inline(always)]
+pub fn first_gap(words: [u64; 8]) -> Option<usize> {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE2. The compiler does not find these instructions by itself.
+    #[allow(unsafe_code)]
+    return unsafe { first_gap_sse2(words) };
+    #[cfg(not(target_arch = "x86_64"))]
+    words.iter().position(|&word| word != u64::MAX)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "sse2")]
+#[inline]
+fn first_gap_sse2(words: [u64; 8]) -> Option<usize> {
+    use std::arch::x86_64::*;
+    let full = |i: usize| _mm_cmpeq_epi32(_mm_set_epi64x(words[i + 1] as i64, words[i] as i64), _mm_set1_epi8(-1));
+    // One bit for each half of a word.
+    let halves =
+        _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(full(0), full(2)), _mm_packs_epi32(full(4), full(6))));
+    (halves != 0xffff).then(|| halves.trailing_ones() as usize / 2 % 8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_gap_is_found_wherever_it_lies() {
+        assert_eq!(first_gap([u64::MAX; 8]), None);
+        for first in 0..512 {
+            for second in first..512 {
+                let mut words = [u64::MAX; 8];
+                [first, second].iter().for_each(|bit| words[bit / 64] &= !(1 << (bit % 64)));
+                assert_eq!(first_gap(words), Some(first / 64));
+            }
+        }
+    }
 }

@@ -1,11 +1,12 @@
 //! NIM(a,b): a bitset of the values seen along each line and each diagonal.
 
 use std::collections::VecDeque;
+use std::mem::take;
 
 use super::Solver;
 use crate::base::error::Result;
 use crate::base::nimber::{Nimber, Statistic};
-use crate::base::simd::vectorised;
+use crate::base::simd::{first_gap, vectorised};
 use crate::game::nimab::Nimab;
 
 /// The levels solved together. Their sets stay in the cache while x sweeps across them.
@@ -14,6 +15,7 @@ const STRIP: usize = 32;
 const LANE: usize = 8;
 
 /// Sets of values below a common bound.
+#[derive(Default)]
 struct Sets {
     width: usize,
     words: Vec<u64>,
@@ -46,6 +48,19 @@ impl Sets {
     fn lanes(&self, set: usize, first: usize) -> &[[u64; LANE]] {
         self.words[set * self.width..][first..self.width].as_chunks().0
     }
+}
+
+/// The least value in neither line of (x, y) nor in its diagonal.
+#[inline(always)]
+fn mex(lines: &Sets, diagonals: &Sets, x: usize, y: usize) -> Nimber {
+    let first = lines.full[x].max(lines.full[y]).max(diagonals.full[y - x]) / LANE * LANE;
+    let sets = lines.lanes(x, first).iter().zip(lines.lanes(y, first)).zip(diagonals.lanes(y - x, first));
+    for (lane, ((a, b), c)) in sets.enumerate() {
+        if let Some(i) = first_gap(std::array::from_fn(|i| a[i] | b[i] | c[i])) {
+            return 64 * (first + lane * LANE + i) as Nimber + (a[i] | b[i] | c[i]).trailing_ones();
+        }
+    }
+    unreachable!("the sets are wider than any value")
 }
 
 pub struct Bitsets {
@@ -84,34 +99,21 @@ impl Bitsets {
     }
 
     #[inline(always)]
-    fn mex(&self, x: usize, y: usize) -> Nimber {
-        let first = self.lines.full[x].max(self.lines.full[y]).max(self.diagonals.full[y - x]) / LANE * LANE;
-        let sets =
-            self.lines.lanes(x, first).iter().zip(self.lines.lanes(y, first)).zip(self.diagonals.lanes(y - x, first));
-        for (lane, ((a, b), c)) in sets.enumerate() {
-            if (0..LANE).fold(u64::MAX, |all, i| all & (a[i] | b[i] | c[i])) != u64::MAX {
-                let gaps = (0..LANE).fold(0u32, |gaps, i| gaps | u32::from(a[i] | b[i] | c[i] != u64::MAX) << i);
-                let i = gaps.trailing_zeros() as usize % LANE;
-                return 64 * (first + lane * LANE + i) as Nimber + (a[i] | b[i] | c[i]).trailing_ones();
-            }
-        }
-        unreachable!("the sets are wider than any value")
-    }
-
-    #[inline(always)]
     fn solve_strip(&mut self, values: &mut [Nimber], known: usize) {
         let (a, b, strip) = (self.game.a as usize, self.game.b as usize, self.strip());
         let index = |x: usize, y: usize| (y * (y + 1) - strip.start * (strip.start + 1)) / 2 + x;
-        // Cells with the same total share no set, so the processor can overlap them.
+        // As locals, their addresses and sizes need not be read again after each write.
+        let (mut lines, mut diagonals) = (take(&mut self.lines), take(&mut self.diagonals));
+        // Cells with the same total share no set, so the processor can overlap them within each pass.
         for total in strip.start..2 * strip.end {
-            for y in total.div_ceil(2).max(strip.start)..strip.end.min(total + 1) {
-                let x = total - y;
-                // A small take from one pile opens the neighbouring lines and diagonals.
-                for j in 1..a.max(b).min(y + 1) {
-                    let value = |x: usize, y: usize| match y.checked_sub(strip.start) {
-                        Some(_) => values[index(x, y)],
-                        None => self.recent[self.recent.len() - (strip.start - y)][x],
-                    };
+            let cells = (total.div_ceil(2).max(strip.start)..strip.end.min(total + 1)).map(|y| (total - y, y));
+            // A small take from one pile opens the neighbouring lines and diagonals.
+            for j in 1..a.max(b).min(strip.end) {
+                let value = |x: usize, y: usize| match y.checked_sub(strip.start) {
+                    Some(_) => values[index(x, y)],
+                    None => self.recent[self.recent.len() - (strip.start - y)][x],
+                };
+                for (x, y) in cells.clone().filter(|&(_, y)| j <= y) {
                     let neighbours = [
                         (x, x.checked_sub(j).map(|less| value(less, y))),
                         (y, Some(value(x.min(y - j), x.max(y - j)))),
@@ -119,22 +121,27 @@ impl Bitsets {
                     for (line, value) in neighbours {
                         let Some(value) = value else { continue };
                         if j < b {
-                            self.lines.insert(line, value);
+                            lines.insert(line, value);
                         }
                         if j < a {
-                            self.diagonals.insert(y - x, value);
+                            diagonals.insert(y - x, value);
                         }
                     }
                 }
-                let at = index(x, y);
-                if at >= known {
-                    values[at] = if y == 0 { self.terminal } else { self.mex(x, y) };
+            }
+            for (x, y) in cells.clone() {
+                if index(x, y) >= known {
+                    values[index(x, y)] = if y == 0 { self.terminal } else { mex(&lines, &diagonals, x, y) };
                 }
-                self.lines.insert(x, values[at]);
-                self.lines.insert(y, values[at]);
-                self.diagonals.insert(y - x, values[at]);
+            }
+            for (x, y) in cells {
+                let value = values[index(x, y)];
+                lines.insert(x, value);
+                lines.insert(y, value);
+                diagonals.insert(y - x, value);
             }
         }
+        (self.lines, self.diagonals) = (lines, diagonals);
         let reach = a.max(b) - 1;
         self.recent.extend(
             strip.clone().skip(strip.len().saturating_sub(reach)).map(|y| values[index(0, y)..=index(y, y)].to_vec()),
