@@ -2,24 +2,24 @@
 
 use std::process::Command;
 
-use crate::measure::{Fresh, Report, from_empty, median, output, process, seconds};
+use crate::measure::{Fresh, Report, by_turns, from_empty, median, output, process, seconds};
 use crate::plain;
 
-/// A baseline's median time, once its last value is seen to be ours.
-fn baseline<T: ToString>(solve: impl Fn() -> Vec<T>, game: &str, compute: &str, last_position: &str) -> f64 {
+/// The times of our build to `max` and of a plain solver, whose last value must be ours.
+fn beside_plain<T: ToString>(game: &str, piles: usize, max: usize, solve: impl Fn(usize) -> Vec<T>) -> [f64; 2] {
+    let compute = format!("compute max<={max}");
     let database = Fresh::new(game);
-    database.time(compute);
-    let ours = database.rows(&format!("get {last_position} select value"));
-    median(3, || {
-        let (time, values) = seconds(&solve);
+    database.time(&compute);
+    let ours = database.rows(&format!("get {}select value", format!("{max} ").repeat(piles)));
+    by_turns(5, || {
+        let (plain, values) = seconds(|| solve(max));
         assert_eq!(values.last().map(T::to_string).as_ref(), ours.first());
-        time
+        [from_empty(3, game, &compute), plain]
     })
 }
 
 pub fn nimab(report: &mut Report) {
-    let to_2000 = from_empty(21, "wythoff", "compute max<=2000");
-    let plain = baseline(|| plain::wythoff(2000), "wythoff", "compute max<=2000", "2000 2000");
+    let [to_2000, plain] = beside_plain("wythoff", 2, 2000, plain::wythoff);
     report.faster("Wythoff, `compute max<=2000`", to_2000, ("plain mex", plain), 30.0);
 
     let (time, memory) = process(&mut Fresh::new("wythoff").command("compute max<=20000"));
@@ -57,20 +57,10 @@ pub fn nimab(report: &mut Report) {
 }
 
 pub fn piles(report: &mut Report) {
-    let plain = baseline(|| plain::circular_6_2(15), "circular(6,2)", "compute max<=15", "15 15 15 15 15 15");
-    report.faster(
-        "`circular(6,2)`, `compute max<=15`",
-        from_empty(3, "circular(6,2)", "compute max<=15"),
-        ("plain mex", plain),
-        5.0,
-    );
-    let plain = baseline(|| plain::exact_slow_6_3(40), "exactslow(6,3)", "compute max<=40", "40 40 40 40 40 40");
-    report.faster(
-        "`exactslow(6,3)`, `compute max<=40`",
-        from_empty(3, "exactslow(6,3)", "compute max<=40"),
-        ("plain mex", plain),
-        1.0,
-    );
+    let [ours, plain] = beside_plain("circular(6,2)", 6, 15, plain::circular_6_2);
+    report.faster("`circular(6,2)`, `compute max<=15`", ours, ("plain mex", plain), 5.0);
+    let [ours, plain] = beside_plain("exactslow(6,3)", 6, 40, plain::exact_slow_6_3);
+    report.faster("`exactslow(6,3)`, `compute max<=40`", ours, ("plain mex", plain), 1.0);
 
     for (game, level, fields, expression) in [
         ("wythoff", "max<=2000", "value<=1000", "value+x1-x1<=1000"),
@@ -95,23 +85,19 @@ pub fn octal(report: &mut Report) {
     if !report.has_peer("ogsolve", &["--version"], "cargo install ogsolve") {
         return;
     }
-    for (code, runs) in [("0.56", 7), ("0.16", 7), ("0.376", 1), ("0.354", 1)] {
-        let (game, mut proof) = (format!("octal({code})"), String::new());
-        let ours = median(runs, || {
-            let database = Fresh::new(&game);
-            let (time, rows) = seconds(|| database.rows("period heap<=10^8"));
-            proof = rows.concat();
-            time
-        });
-        let [start, length, _, "proved", heap] = proof.split(',').collect::<Vec<_>>()[..] else {
-            panic!("{code}: {proof}")
-        };
-        // ogsolve wants one heap more for its proof.
-        let heap = (heap.parse::<u64>().expect("a heap") + 1).to_string();
-        let theirs = median(runs, || {
-            let (time, said) = seconds(|| output(Command::new("ogsolve").args([code, "-n", &heap, "-m", "rc2"])));
+    for (code, runs) in [("0.56", 21), ("0.16", 21), ("0.376", 1), ("0.354", 1)] {
+        let [ours, theirs] = by_turns(runs, || {
+            let database = Fresh::new(&format!("octal({code})"));
+            let (ours, rows) = seconds(|| database.rows("period heap<=10^8"));
+            let proof = rows.concat();
+            let [start, length, _, "proved", heap] = proof.split(',').collect::<Vec<_>>()[..] else {
+                panic!("{code}: {proof}")
+            };
+            // ogsolve wants one heap more for its proof.
+            let heap = (heap.parse::<u64>().expect("a heap") + 1).to_string();
+            let (theirs, said) = seconds(|| output(Command::new("ogsolve").args([code, "-n", &heap, "-m", "rc2"])));
             assert!(said.contains(&format!("length {length} and pre-period {start}")), "{said}");
-            time
+            [ours, theirs]
         });
         report.faster(&format!("Proving the period of {code}"), ours, ("ogsolve", theirs), 2.0);
     }

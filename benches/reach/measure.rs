@@ -16,10 +16,19 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (start.elapsed().as_secs_f64(), result)
 }
 
-pub fn median(runs: usize, mut run: impl FnMut() -> f64) -> f64 {
-    let mut times: Vec<f64> = (0..runs).map(|_| run()).collect();
+fn middle(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
-    times[runs / 2]
+    times[times.len() / 2]
+}
+
+pub fn median(runs: usize, mut run: impl FnMut() -> f64) -> f64 {
+    middle((0..runs).map(|_| run()).collect())
+}
+
+/// The medians of two kinds of run that take turns, so that a slow spell of the machine falls on both.
+pub fn by_turns(runs: usize, mut round: impl FnMut() -> [f64; 2]) -> [f64; 2] {
+    let rounds: Vec<[f64; 2]> = (0..runs).map(|_| round()).collect();
+    [0, 1].map(|side| middle(rounds.iter().map(|round| round[side]).collect()))
 }
 
 /// The seconds from a process's start to its exit, and its peak memory in MiB. Its output is discarded.
