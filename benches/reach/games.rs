@@ -6,37 +6,32 @@ use crate::measure::{Fresh, Report, by_turns, from_empty, median, output, proces
 use crate::plain;
 
 /// The times of our build to `max` and of a plain solver, whose last value must be ours.
-fn beside_plain<T: ToString>(game: &str, piles: usize, max: usize, solve: impl Fn(usize) -> Vec<T>) -> [f64; 2] {
+fn beside_plain<T: ToString>(game: &str, piles: usize, max: usize, solve: impl Fn() -> Vec<T>) -> [f64; 2] {
     let compute = format!("compute max<={max}");
     let database = Fresh::new(game);
     database.time(&compute);
     let ours = database.rows(&format!("get {}select value", format!("{max} ").repeat(piles)));
     by_turns(5, || {
-        let (plain, values) = seconds(|| solve(max));
+        let (plain, values) = seconds(&solve);
         assert_eq!(values.last().map(T::to_string).as_ref(), ours.first());
         [from_empty(3, game, &compute), plain]
     })
 }
 
 pub fn nimab(report: &mut Report) {
-    let [to_2000, plain] = beside_plain("wythoff", 2, 2000, plain::wythoff);
+    let [to_2000, plain] = beside_plain("wythoff", 2, 2000, || plain::wythoff(2000));
     report.faster("Wythoff, `compute max<=2000`", to_2000, ("plain mex", plain), 30.0);
 
     let (time, memory) = process(&mut Fresh::new("wythoff").command("compute max<=20000"));
     report.finishes("Wythoff, `compute max<=20000`", time);
     report.at_most("Its peak memory", memory, 1024.0, "MiB");
 
-    let extended = median(3, || {
+    let [extended, afresh] = by_turns(5, || {
         let database = Fresh::new("wythoff");
         database.time("compute max<=10000");
-        database.time("compute max<=11000")
+        [database, Fresh::new("wythoff")].map(|database| database.time("compute max<=11000"))
     });
-    report.within(
-        "Wythoff, from max 10,000 to 11,000",
-        extended,
-        ("afresh", from_empty(3, "wythoff", "compute max<=11000")),
-        2.0 / 3.0,
-    );
+    report.within("Wythoff, from max 10,000 to 11,000", extended, ("afresh", afresh), 2.0 / 3.0);
 
     let kernel = |(a, b): (u32, u32)| {
         let database = Fresh::new(&format!("nimab({a},{b})"));
@@ -57,9 +52,9 @@ pub fn nimab(report: &mut Report) {
 }
 
 pub fn piles(report: &mut Report) {
-    let [ours, plain] = beside_plain("circular(6,2)", 6, 15, plain::circular_6_2);
+    let [ours, plain] = beside_plain("circular(6,2)", 6, 15, || plain::circular_6_2(15));
     report.faster("`circular(6,2)`, `compute max<=15`", ours, ("plain mex", plain), 5.0);
-    let [ours, plain] = beside_plain("exactslow(6,3)", 6, 40, plain::exact_slow_6_3);
+    let [ours, plain] = beside_plain("exactslow(6,3)", 6, 40, || plain::exact_slow_6_3(40));
     report.faster("`exactslow(6,3)`, `compute max<=40`", ours, ("plain mex", plain), 1.0);
 
     for (game, level, fields, expression) in [
