@@ -39,9 +39,22 @@ impl Sets {
         let word = &mut words[value as usize / 64];
         *word |= 1 << (value % 64);
         if *word == u64::MAX {
-            let full = &mut self.full[set];
-            *full += words[*full..].iter().take_while(|&&word| word == u64::MAX).count();
+            self.count_full(set);
         }
+    }
+
+    /// Inserts many values, with no branch to hold up their cache misses.
+    #[inline(always)]
+    fn extend(&mut self, set: usize, values: impl Iterator<Item = Nimber>) {
+        let words = &mut self.words[set * self.width..][..self.width];
+        values.for_each(|value| words[value as usize / 64] |= 1 << (value % 64));
+        self.count_full(set);
+    }
+
+    #[inline(always)]
+    fn count_full(&mut self, set: usize) {
+        let rest = &self.words[set * self.width..][self.full[set]..self.width];
+        self.full[set] += rest.iter().take_while(|&&word| word == u64::MAX).count();
     }
 
     #[inline(always)]
@@ -104,6 +117,16 @@ impl Bitsets {
         let index = |x: usize, y: usize| (y * (y + 1) - strip.start * (strip.start + 1)) / 2 + x;
         // As locals, their addresses and sizes need not be read again after each write.
         let (mut lines, mut diagonals) = (take(&mut self.lines), take(&mut self.diagonals));
+        let stored = known == values.len();
+        if stored {
+            // No value is sought, so order does not matter, and each set is visited once.
+            for i in 0..strip.end {
+                let levels = i.max(strip.start)..strip.end;
+                lines.extend(i, levels.clone().map(|y| values[index(i, y)]));
+                diagonals.extend(i, levels.map(|y| values[index(y - i, y)]));
+            }
+            strip.clone().for_each(|y| lines.extend(y, values[index(0, y)..index(y, y)].iter().copied()));
+        }
         // Cells with the same total share no set, so the processor can overlap them within each pass.
         for total in strip.start..2 * strip.end {
             let cells = (total.div_ceil(2).max(strip.start)..strip.end.min(total + 1)).map(|y| (total - y, y));
@@ -128,6 +151,9 @@ impl Bitsets {
                         }
                     }
                 }
+            }
+            if stored {
+                continue;
             }
             for (x, y) in cells.clone() {
                 if index(x, y) >= known {

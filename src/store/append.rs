@@ -15,7 +15,7 @@ use crate::base::nimber::Nimber;
 const INTERVAL: Duration = Duration::from_secs(2);
 /// A checkpoint also comes after this many bytes, which bounds sled's memory and the time that it holds the lock.
 const BATCH: usize = 12 << 20;
-/// Batches start small and double, so that a short build too is written while it is being solved.
+/// A new table's batches start small and double, so that a short build too is written while it is being solved.
 const FIRST_BATCH: usize = 1 << 20;
 
 /// Appends to a table. Only [`Appender::finish`] makes the last values durable.
@@ -49,7 +49,7 @@ impl<'a> Appender<'a> {
             table,
             blocks: Vec::new(),
             bytes: 0,
-            batch: FIRST_BATCH,
+            batch: if manifest.values == 0 { FIRST_BATCH } else { BATCH },
             index,
             values,
             last_checkpoint: (Instant::now(), manifest.values),
