@@ -42,6 +42,12 @@ pub fn first_gap(words: [u64; 8]) -> Option<usize> {
     #[allow(unsafe_code)]
     return unsafe { first_gap_sse2(words) };
     #[cfg(not(target_arch = "x86_64"))]
+    first_gap_portable(words)
+}
+
+#[cfg(any(test, not(target_arch = "x86_64")))]
+#[inline(always)]
+fn first_gap_portable(words: [u64; 8]) -> Option<usize> {
     words.iter().position(|&word| word != u64::MAX)
 }
 
@@ -64,11 +70,13 @@ mod tests {
     #[test]
     fn the_first_gap_is_found_wherever_it_lies() {
         assert_eq!(first_gap([u64::MAX; 8]), None);
+        assert_eq!(first_gap_portable([u64::MAX; 8]), None);
         for first in 0..512 {
             for second in first..512 {
                 let mut words = [u64::MAX; 8];
                 [first, second].iter().for_each(|bit| words[bit / 64] &= !(1 << (bit % 64)));
                 assert_eq!(first_gap(words), Some(first / 64));
+                assert_eq!(first_gap_portable(words), Some(first / 64));
             }
         }
     }
