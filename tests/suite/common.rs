@@ -4,13 +4,14 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use grundydb::internals::Route;
 use grundydb::internals::codec::Packed;
 use grundydb::internals::control::Control;
 use grundydb::internals::folder::Folder;
 use grundydb::internals::table::Table;
-use grundydb::{Database, Game};
+use grundydb::{Database, Game, Observer};
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
@@ -52,6 +53,15 @@ pub fn copy_folder(from: &Path, to: &Path) {
         let copy = to.join(file.strip_prefix(from).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::copy(file, copy).unwrap();
+    }
+}
+
+/// Cancels after so many polls.
+pub struct Impatient(pub AtomicI64);
+
+impl Observer for Impatient {
+    fn is_cancelled(&self) -> bool {
+        self.0.fetch_sub(1, Ordering::Relaxed) <= 0
     }
 }
 
@@ -108,9 +118,18 @@ impl Scratch {
         fs::write(self.path(name), bytes).unwrap();
     }
 
+    pub fn table(&self, name: &str) -> Table {
+        Table::new(&Folder::new(&self.path("db")).unwrap(), name, 0, &Control::default())
+    }
+
+    /// The number of values in the first table, which a database must always be able to say.
+    pub fn stored_values(&self) -> u64 {
+        self.run("status select values").ok().lines().nth(1).map_or(0, |values| values.parse().unwrap())
+    }
+
     /// The packed blocks of a table.
     pub fn stored_bytes(&self, table: &str) -> Vec<Packed> {
-        let table = Table::new(&Folder::new(&self.path("db")).unwrap(), table, 0, &Control::default());
+        let table = self.table(table);
         let manifest = table.manifest().unwrap();
         (0..manifest.blocks()).map(|index| table.packed(index, manifest.count(index)).unwrap()).collect()
     }
@@ -143,6 +162,10 @@ impl Scratch {
         let mut command = self.prepared("sh");
         command.env("PATH", path).arg("-c").arg(script);
         command
+    }
+
+    pub fn run_shell(&self, script: &str) -> Ran {
+        self.shell(script).output().unwrap().into()
     }
 
     pub fn prepared(&self, program: &str) -> Command {

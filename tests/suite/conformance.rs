@@ -1,16 +1,15 @@
 //! What must hold for every game in the registry, under every statistic.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering};
 
 use grundydb::internals::method::{Plan, Trust};
 use grundydb::internals::rank::Ranker;
 use grundydb::internals::registry::GAMES;
 use grundydb::internals::rules::GO_ON;
 use grundydb::internals::{Space, parts};
-use grundydb::{Database, ErrorKind, Game, Observer};
+use grundydb::{Database, ErrorKind, Game};
 
-use crate::common::{Scratch, game, spaced};
+use crate::common::{Impatient, Scratch, game, spaced};
 use crate::naive::{Naive, Position};
 
 /// Parameters that the registry's examples leave out.
@@ -126,15 +125,6 @@ fn rows_moves_and_winning_moves_follow_the_naive_rules() {
                 }
             }
         }
-    }
-}
-
-/// Cancels after so many polls.
-pub struct Impatient(pub AtomicI64);
-
-impl Observer for Impatient {
-    fn is_cancelled(&self) -> bool {
-        self.0.fetch_sub(1, Ordering::Relaxed) <= 0
     }
 }
 

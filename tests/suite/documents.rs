@@ -8,7 +8,7 @@ use std::fs;
 use grundydb::Game;
 use grundydb::internals::{commands, limits, registry};
 
-use crate::common::{Ran, Scratch, files_below, project_file};
+use crate::common::{Scratch, files_below, project_file};
 
 fn shell_command(line: &str) -> Option<String> {
     let at_prompt = line.split_once("> ").filter(|(game, _)| game.parse::<Game>().is_ok());
@@ -28,7 +28,7 @@ fn rerun(page: &str) -> String {
         if let Some(file) = command.strip_prefix("cat ").filter(|file| !scratch.path(file).exists()) {
             scratch.write(file, shown);
         }
-        text += &Ran::from(scratch.shell(&format!("exec 2>&1; {command}")).output().unwrap()).out;
+        text += &scratch.run_shell(&format!("exec 2>&1; {command}")).out;
     }
     text
 }

@@ -6,9 +6,6 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 
 use grundydb::internals::append::Appender;
-use grundydb::internals::control::Control;
-use grundydb::internals::folder::Folder;
-use grundydb::internals::table::Table;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -93,7 +90,7 @@ fn repair_keeps_the_sound_blocks() {
 #[test]
 fn verify_finds_a_wrong_value_that_has_a_good_checksum() {
     let scratch = Scratch::new();
-    let table = Table::new(&Folder::new(&scratch.path("db")).unwrap(), "welter", 0, &Control::default());
+    let table = scratch.table("welter");
     let mut appender = Appender::new(&table, &table.manifest().unwrap()).unwrap();
     appender.push(&[0, 0, 1, 0, 2, 1, 3, 0]).unwrap();
     appender.finish(None).unwrap();
@@ -109,9 +106,7 @@ fn verify_finds_a_wrong_value_that_has_a_good_checksum() {
 fn a_file_size_limit_loses_nothing() {
     let scratch = Scratch::new();
     scratch.run("use wythoff; compute max<=100").ok();
-    let limited = |commands: &str| {
-        Ran::from(scratch.shell(&format!("ulimit -f 4000; grundydb --format csv '{commands}'")).output().unwrap())
-    };
+    let limited = |commands: &str| scratch.run_shell(&format!("ulimit -f 4000; grundydb --format csv '{commands}'"));
     limited("use wythoff; compute max<=2500").fails_with("file size limit");
     scratch.write("old.csv", "old");
     limited("range length=30 into old.csv").fails_with("File too large");
@@ -130,16 +125,12 @@ fn a_full_disk_loses_nothing() {
     let script = "mkdir disk && mount -t tmpfs -o size=24m tmpfs disk && export GRUNDYDB_DIR=disk/db && g='grundydb --format csv --game wythoff' \
         && $g 'compute max<=100' && { cat /dev/zero > disk/filler; ! $g 'compute max<=1600' && $g get 3 5; } && truncate -s -3M disk/filler \
         && ! $g 'compute max<=1600' && rm disk/filler && $g 'verify max<=100; compute max<=1600; verify'";
-    let ran = Ran::from(scratch_in_own_mounts(script));
+    let scratch = Scratch::new();
+    scratch.write("script", script);
+    let ran = scratch.run_shell("unshare --map-root-user --mount sh script");
     assert!(ran.err.matches("the disk is full").count() == 3 && ran.err.contains("answering by formula"), "{ran:?}");
     let out = ran.ok();
     assert!(out.contains("3,5,0,P\nchecked,wrong\n5151,0\n") && out.ends_with("checked,wrong\n1282401,0\n"), "{out}");
-}
-
-fn scratch_in_own_mounts(script: &str) -> std::process::Output {
-    let scratch = Scratch::new();
-    scratch.write("script", script);
-    scratch.shell("unshare --map-root-user --mount sh script").output().unwrap()
 }
 
 #[test]

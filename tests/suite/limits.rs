@@ -4,7 +4,7 @@ use crate::common::{Ran, Scratch};
 
 fn limited(scratch: &Scratch, script: &str) -> Ran {
     scratch.write("script", script);
-    scratch.shell("ulimit -v 400000; grundydb --format csv < script").output().unwrap().into()
+    scratch.run_shell("ulimit -v 400000; grundydb --format csv < script")
 }
 
 #[test]

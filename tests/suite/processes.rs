@@ -15,11 +15,6 @@ fn finish(child: Child) -> Ran {
     child.wait_with_output().unwrap().into()
 }
 
-/// The number of stored values, which a database must always be able to say.
-fn stored(scratch: &Scratch) -> u64 {
-    scratch.run("status select values").ok().lines().nth(1).map_or(0, |values| values.parse().unwrap())
-}
-
 #[test]
 fn a_second_process_recomputes_nothing() {
     let scratch = Scratch::new();
@@ -63,7 +58,7 @@ fn a_build_killed_at_any_moment_resumes_and_equals_a_fresh_one() {
             sleep(duration.mul_f64(random.random_range(0.0..0.5)));
             child.kill().unwrap();
             cut_short += u64::from(!child.wait().unwrap().success());
-            let now = stored(&scratch);
+            let now = scratch.stored_values();
             assert!(now >= before);
             before = now;
         }
@@ -79,15 +74,15 @@ fn a_build_killed_at_any_moment_resumes_and_equals_a_fresh_one() {
 fn a_long_build_keeps_checkpoints_lets_others_in_and_stops_on_ctrl_c() {
     let scratch = Scratch::new();
     let builder = scratch.program("use remoteness(wythoff); compute max<=20000; get 1 1").spawn().unwrap();
-    while stored(&scratch) == 0 {
+    while scratch.stored_values() == 0 {
         sleep(Duration::from_millis(50));
     }
     assert_eq!(scratch.run("use remoteness(wythoff); get 3 5").ok(), "x1,x2,value,outcome\n3,5,4,P\n");
-    let before = stored(&scratch);
+    let before = scratch.stored_values();
     kill_process(Pid::from_child(&builder), Signal::INT).unwrap();
     let ran = finish(builder);
     assert_eq!((ran.status, ran.out.as_str()), (130, ""));
-    assert!(stored(&scratch) >= before);
+    assert!(scratch.stored_values() >= before);
 }
 
 #[test]
@@ -142,5 +137,5 @@ fn eight_processes_build_and_query_one_table() {
     for (i, child) in (0..).zip(children) {
         assert_eq!(finish(child).ok(), alone.run(&script(i)).ok());
     }
-    assert_eq!(stored(&scratch), stored(&alone));
+    assert_eq!(scratch.stored_values(), alone.stored_values());
 }

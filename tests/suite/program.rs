@@ -4,10 +4,6 @@ use std::io::{BufRead, BufReader};
 
 use crate::common::{Ran, Scratch};
 
-fn shell(scratch: &Scratch, script: &str) -> Ran {
-    scratch.shell(script).output().unwrap().into()
-}
-
 #[test]
 fn a_script_goes_on_after_a_bad_line_and_names_it() {
     let ran = Scratch::new().pipe(
@@ -33,23 +29,23 @@ fn bad_input_stores_nothing() {
 fn flags() {
     let scratch = Scratch::new();
     for flags in ["--format xml", "--game chess", "--colour", "--completions dos"] {
-        let ran = shell(&scratch, &format!("grundydb {flags} status"));
+        let ran = scratch.run_shell(&format!("grundydb {flags} status"));
         assert_eq!((ran.status, ran.out.as_str()), (2, ""), "{flags}");
     }
-    assert_eq!(shell(&scratch, "grundydb --version").ok(), format!("grundydb {}\n", env!("CARGO_PKG_VERSION")));
-    assert!(shell(&scratch, "grundydb --help").ok().contains("Examples:"));
-    assert!(shell(&scratch, "grundydb --completions bash").ok().contains("--format"));
+    assert_eq!(scratch.run_shell("grundydb --version").ok(), format!("grundydb {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(scratch.run_shell("grundydb --help").ok().contains("Examples:"));
+    assert!(scratch.run_shell("grundydb --completions bash").ok().contains("--format"));
 }
 
 #[test]
 fn the_folder_is_the_flag_then_the_variable_then_the_data_folder() {
     let scratch = Scratch::new();
     let has = |folder: &str| scratch.path(folder).join("grundydb.format").exists();
-    shell(&scratch, "grundydb --db named get 01").ok();
+    scratch.run_shell("grundydb --db named get 01").ok();
     assert!(has("named") && !has("db"));
-    shell(&scratch, "unset GRUNDYDB_DIR XDG_DATA_HOME; HOME=$PWD grundydb get 01").ok();
+    scratch.run_shell("unset GRUNDYDB_DIR XDG_DATA_HOME; HOME=$PWD grundydb get 01").ok();
     assert!((has(".local/share/grundydb") || has("Library/Application Support/grundydb")) && !has("db"));
-    shell(&scratch, "grundydb get 01").ok();
+    scratch.run_shell("grundydb get 01").ok();
     assert!(has("db"));
 }
 

@@ -107,7 +107,7 @@ fn ctrl_c_stops_a_build_and_keeps_its_work() {
     terminal.press("\x03", "finished work is kept");
     terminal.sees("\x1b[?2004h");
     // The prompt is idle, so another process may use the table.
-    assert!(scratch.run("status select values").ok().lines().nth(1).unwrap().parse::<u64>().unwrap() > 0);
+    assert!(scratch.stored_values() > 0);
     assert!(terminal.enter("get 1 2").contains("stored"));
 
     terminal.press("drop remoteness(wythoff)\r", "[y/N] ");

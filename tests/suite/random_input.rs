@@ -4,17 +4,17 @@
 mod checks;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::Ordering;
 
 use grundydb::internals::block::Block;
 use grundydb::internals::codec::Packed;
 use grundydb::internals::{record, registry};
-use grundydb::{Database, ErrorKind, Observer};
+use grundydb::{Database, ErrorKind};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::common::{game, rounds, seeded};
+use crate::common::{Impatient, game, rounds, seeded};
 
 fn soup(words: &'static str, separator: &'static str, most: usize) -> impl Strategy<Value = String> {
     vec(select(words.split(' ').collect::<Vec<_>>()), 0..most).prop_map(move |words| words.join(separator))
@@ -44,15 +44,6 @@ fn command() -> impl Strategy<Value = String> {
         vec(number(), 1..5),
     );
     prop_oneof![filtered, located].prop_map(|(command, parts)| format!("{command} {}", parts.join(" ")))
-}
-
-/// Stops each command after a fixed amount of work.
-struct Fuel(AtomicU32);
-
-impl Observer for Fuel {
-    fn is_cancelled(&self) -> bool {
-        self.0.fetch_add(1, Ordering::Relaxed) > 20
-    }
 }
 
 proptest! {
@@ -88,12 +79,13 @@ proptest! {
 
 #[test]
 fn the_engine_answers_or_refuses_any_command() {
-    let (folder, fuel) = (tempfile::tempdir().unwrap(), Arc::new(Fuel(AtomicU32::new(0))));
+    let (folder, fuel) = (tempfile::tempdir().unwrap(), Arc::new(Impatient(0.into())));
     let database = Database::open_with(folder.path(), fuel.clone()).unwrap();
     for entry in registry::GAMES {
         let game = game(entry.example);
         proptest!(seeded(rounds(300) as u32), |(command in command())| {
-            fuel.0.store(0, Ordering::Relaxed);
+            // Each command stops after a fixed amount of work.
+            fuel.0.store(21, Ordering::Relaxed);
             let outcome = database.query(&game, &command).and_then(|rows| rows.take(5).try_for_each(|row| row.map(drop)));
             if let Err(error) = outcome {
                 let is_refusal = matches!(error.kind(), ErrorKind::Input | ErrorKind::Limit | ErrorKind::NotStored | ErrorKind::Cancelled);
