@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use sha2::{Digest, Sha256};
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: impl Display) -> String {
     let digits = number.to_string();
@@ -34,6 +36,11 @@ pub fn bytes(size: f64) -> String {
 pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     items.join(separator)
+}
+
+/// The first 16 bytes of a text's SHA-256, in hexadecimal.
+pub fn short_hash(text: &str) -> String {
+    Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Whether a terminal could act on the character instead of showing it.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::picture::Picture;
 use super::rows::Rows;
+use super::script::Script;
 use crate::base::report::{Report, Source};
 use crate::formats::write::Format;
 use crate::game::Game;
@@ -72,12 +73,4 @@ pub enum Reply {
 impl Reply {
     /// There is nothing to show or to do.
     pub const DONE: Self = Self::Answer(Answer::Done);
-}
-
-/// A file of commands.
-pub struct Script {
-    /// How messages name it.
-    pub name: String,
-    /// Its text.
-    pub text: String,
 }

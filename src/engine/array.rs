@@ -1,7 +1,7 @@
 //! The values of a whole box of positions, as the cells of an array.
 
 use super::context::Context;
-use super::on_board::{has_free_piles, is_on_board};
+
 use super::reader::Reader;
 use super::supply::{Access, Supply};
 use super::unpack::{ArrayCell, by_rank, fill_mirrored, too_large};
@@ -91,7 +91,7 @@ impl Array {
     /// Fills so many cells, extending the table as a query would.
     pub fn fill(&self, context: &Context, cells: &mut [ArrayCell]) -> Result<()> {
         let game = &self.game;
-        if game.space.style() != Style::Word && !has_free_piles(game, self.sides.len()) {
+        if [0, u64::MAX].iter().any(|&size| !game.space.contains(&vec![size; self.sides.len()])) {
             return self.fill_confined(context, cells);
         }
         let corner: Vec<u64> = self.sides.iter().map(|side| self.first + side - 1).collect();
@@ -121,7 +121,7 @@ impl Array {
 
     /// Where piles are confined to ranges, the far corner may be off the board and past every level.
     fn fill_confined(&self, context: &Context, cells: &mut [ArrayCell]) -> Result<()> {
-        let is_position = |position: &[u64]| is_on_board(&self.game, position);
+        let is_position = |position: &[u64]| self.game.is_on_board(position);
         let mut position = vec![0; self.sides.len()];
         for index in (0..self.cells).rev() {
             context.control().check()?;

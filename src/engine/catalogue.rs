@@ -29,6 +29,7 @@ pub struct Catalogue {
     pub control: Control,
     open: Mutex<Open>,
     warned: AtomicBool,
+    pauses: AtomicU64,
 }
 
 #[derive(Default)]
@@ -98,7 +99,7 @@ impl Catalogue {
                 folder.root().display()
             ));
         }
-        Ok(Self { folder, control, open: Mutex::default(), warned: AtomicBool::new(false) })
+        Ok(Self { folder, control, open: Mutex::default(), warned: AtomicBool::new(false), pauses: AtomicU64::new(0) })
     }
 
     pub fn table(&self, game: &Game) -> Arc<GameTable> {
@@ -120,7 +121,13 @@ impl Catalogue {
         table
     }
 
+    /// How often the tables have been let go. What was read before the last time may be out of date.
+    pub fn pauses(&self) -> u64 {
+        self.pauses.load(Ordering::Relaxed)
+    }
+
     pub fn release(&self) {
+        self.pauses.fetch_add(1, Ordering::Relaxed);
         locked(&self.open).tables.values().for_each(|(table, _)| table.table.release());
     }
 

@@ -19,12 +19,20 @@ pub struct Context {
     pub route: Route,
     /// What the command has to say besides its rows.
     pub report: Arc<Report>,
+    /// The names that mean no game, as their latest `define` has failed.
+    pub barred: Arc<Vec<String>>,
     control: Control,
 }
 
 impl Context {
     pub fn new(catalogue: &Arc<Catalogue>, route: Route) -> Self {
-        Self { catalogue: catalogue.clone(), route, report: Arc::default(), control: catalogue.control.clone() }
+        Self {
+            catalogue: catalogue.clone(),
+            route,
+            report: Arc::default(),
+            barred: Arc::default(),
+            control: catalogue.control.clone(),
+        }
     }
 
     /// The same, with any silent work showing progress as `task`.

@@ -72,7 +72,10 @@ impl Database {
     /// The rows of a statement. One that has no result has no columns.
     fn rows(&self, game: &Game, statement: &Statement) -> Result<Rows<'_>> {
         let context = &self.context();
-        match execute(Setting { context, game, format: Format::Table, frontend: &Unattended, into: None }, statement)? {
+        match execute(
+            Setting { context, game, format: Format::Table, frontend: &Unattended, into: None, scripts: &[] },
+            statement,
+        )? {
             Reply::Answer(Answer::Rows(rows)) => Ok(rows),
             _ => Ok(context.rows([""; 0], Box::new(|_| Ok(false)))),
         }

@@ -14,7 +14,7 @@ use crate::syntax::statement::Statement;
 /// Runs a statement, or with `explain` gives its plan. If any part of it is refused, nothing is done.
 pub fn execute<'a>(setting: Setting<'a>, statement: &'a Statement<'a>) -> Result<Reply> {
     let plan = bind(setting, &statement.command)?;
-    let delivery = Delivery::bind(statement, &plan.work, setting.format)?;
+    let delivery = Delivery::bind(setting, statement, &plan)?;
     let explained = statement.explain.then(|| explain(setting.context, &plan, setting.into)).transpose()?;
     let context = &setting.context.doing(plan.task);
     let shaping = |columns, game| Shaping::bind(columns, game, &statement.select, statement.sorting.as_ref());

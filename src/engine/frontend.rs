@@ -17,6 +17,11 @@ pub trait Frontend {
         None
     }
 
+    /// Whether a person is typing the commands.
+    fn is_prompt(&self) -> bool {
+        false
+    }
+
     /// Shows text between two such lines.
     fn say(&self, _text: &str) {}
 

@@ -1,12 +1,14 @@
 //! Finding a game by its name, in this database.
 
+use std::collections::BTreeMap;
+
 use super::context::Context;
 use super::shelved::Shelved;
 use crate::base::error::Result;
 use crate::game::defined::{Directory, plain_table};
 use crate::game::{Game, shipped};
 use crate::syntax::parse_term;
-use crate::syntax::term::Term;
+use crate::syntax::term::{Term, TermKind};
 
 /// The game that a term names.
 pub fn resolve(context: &Context, term: &Term) -> Result<Game> {
@@ -32,22 +34,57 @@ pub fn defined_names(context: &Context) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// What to call a table. That of a defined game goes by a name that now leads to it, or else by its own, with a note.
-pub fn table_label(context: &Context, table: &str) -> String {
-    let Some(plain) = plain_table(table) else {
-        return table.into();
-    };
-    let shelved = Shelved::of(context);
-    if let Ok(Some(name)) = shelved.name_of(plain) {
-        return table.replace(plain, &name);
+/// Whether the game was chosen by this name, perhaps inside another such as `misere(…)`.
+pub fn is_named(game: &Game, name: &str) -> bool {
+    fn mentions(term: &Term, name: &str) -> bool {
+        matches!(&term.kind, TermKind::Call(own, inner) if own == name || inner.iter().any(|term| mentions(term, name)))
     }
-    if let Ok(Some(recipe)) = shelved.recipe(plain)
-        && let Ok(definition) = recipe.bundle.open()
-    {
-        let former = table.replace(plain, &definition.call(&recipe.arguments));
-        context.control().note(format!("no name leads to what was `{former}`; `drop {table}` deletes it"));
+    // A built-in game may have a word among its parameters, as `subtraction(squares)` does.
+    game.rules.recipe().is_some() && parse_term(&game.to_string()).is_ok_and(|term| mentions(&term, name))
+}
+
+/// What to call tables. That of a defined game goes by a name that now leads to it, or else by its own.
+pub struct Labels<'a> {
+    context: &'a Context,
+    shelved: Shelved,
+    /// For each list of arguments so far, the tables that the present definitions give with it.
+    names: BTreeMap<Vec<i64>, BTreeMap<String, String>>,
+}
+
+impl<'a> Labels<'a> {
+    pub fn new(context: &'a Context) -> Self {
+        Self { context, shelved: Shelved::of(context), names: BTreeMap::new() }
     }
-    table.into()
+
+    /// A name that leads to the table of a plain defined game, or else what it was called when it was made.
+    fn name_of(&mut self, table: &str) -> std::result::Result<String, Option<String>> {
+        let recipe = self.shelved.recipe(table).ok().flatten().ok_or(None)?;
+        let former = recipe.bundle.open().map_err(|_| None)?.call(&recipe.arguments);
+        if named(self.context, &former).is_ok_and(|game| game.table_name() == table) {
+            return Ok(former);
+        }
+        let mut name_with = |arguments: &[i64]| {
+            let names = self.names.entry(arguments.into()).or_insert_with(|| self.shelved.tables_with(arguments));
+            names.get(table).cloned()
+        };
+        name_with(&recipe.arguments).or_else(|| name_with(&[])).ok_or(Some(former))
+    }
+
+    pub fn of(&mut self, table: &str) -> String {
+        let renamed = plain_table(table).and_then(|plain| Some(table.replace(plain, &self.name_of(plain).ok()?)));
+        renamed.unwrap_or_else(|| table.into())
+    }
+
+    /// The same, with a note if no name leads to it.
+    pub fn noted(&mut self, table: &str) -> String {
+        if let Some(plain) = plain_table(table)
+            && let Err(Some(former)) = self.name_of(plain)
+        {
+            let former = table.replace(plain, &former);
+            self.context.control().note(format!("no name leads to what was `{former}`; `drop {table}` deletes it"));
+        }
+        self.of(table)
+    }
 }
 
 /// How the name of each game starts, for completion. A bracket follows where the game cannot do without parameters.

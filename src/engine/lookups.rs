@@ -48,11 +48,10 @@ impl Consulted {
 
     /// The value of the position that some numbers spell.
     fn value_at(&self, context: &Context, numbers: &[u64]) -> Result<i64> {
-        let Game { space, rules, .. } = &self.game;
         if let Some(values) = &mut *self.values.borrow_mut()
             && self.width == Some(numbers.len())
-            && values.table_level() >= Some(space.level(numbers))
-            && !rules.is_defeated(numbers)
+            && values.table_level() >= Some(self.game.space.level(numbers))
+            && self.game.is_on_board(numbers)
             && let Some(value) = values.value(numbers)?
         {
             return value_field(value);

@@ -73,7 +73,9 @@ pub fn options(context: &Context, part: &Part, mut values: Values, goal: Goal, l
         return Ok(Box::new(options.map(wanted).filter_map(Result::transpose)));
     }
 
-    let mut search = Search { context, game, values, goal, limit, found: BTreeMap::new(), is_whole: true };
+    let omits_empty_heaps = game.omits_empty_heaps()?;
+    let mut search =
+        Search { context, game, values, goal, limit, omits_empty_heaps, found: BTreeMap::new(), is_whole: true };
     if search.goal != Goal::Losing || !search.values.known(position)?.loses(game.statistic) {
         search.move_anywhere(position)?;
     }
@@ -104,6 +106,7 @@ struct Search<'a> {
     values: Values,
     goal: Goal,
     limit: Option<u64>,
+    omits_empty_heaps: bool,
     /// The first options so far, as far as the limit.
     found: BTreeMap<Vec<Position>, Known>,
     /// Whether no option was left untried that might come before those.
@@ -193,7 +196,13 @@ impl Search<'_> {
     /// Keeps an option of the moved part, if it is wanted and among the first.
     fn consider(&mut self, own: Vec<Position>, rest: &Rest) -> Result<()> {
         let mut option = [&own[..], &rest.parts].concat();
-        self.game.space.tidy_parts(&mut option);
+        if self.omits_empty_heaps {
+            // Where nothing else is left, one heap 0 says so.
+            let empty = Position::Piles(vec![BigUint::ZERO]);
+            option.retain(|heap| *heap != empty);
+            option.extend(option.is_empty().then_some(empty));
+        }
+        option.sort_unstable();
         if self.is_full() && self.found.last_key_value().is_none_or(|(last, _)| option >= *last) {
             return Ok(());
         }

@@ -1,5 +1,7 @@
 //! A command that has been checked whole and planned, but not yet run.
 
+use std::path::PathBuf;
+
 use super::answer::Reply;
 use super::context::Context;
 use super::frontend::Frontend;
@@ -24,6 +26,8 @@ pub struct Setting<'a> {
     pub frontend: &'a dyn Frontend,
     /// The file after `into`.
     pub into: Option<&'a Name<'a>>,
+    /// The files whose commands are being run, the outermost first.
+    pub scripts: &'a [PathBuf],
 }
 
 /// What `explain` prints, and the work that it describes.
@@ -36,6 +40,8 @@ pub struct Plan<'a> {
     pub query: Option<Query>,
     /// Anything else that `explain` should say.
     pub detail: Option<String>,
+    /// The file that the result replaces, none of whose cells may be lost.
+    pub rewrites: Option<PathBuf>,
     pub work: Work<'a>,
 }
 
@@ -62,7 +68,7 @@ pub enum Work<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(task: &'static str, work: Work<'a>) -> Self {
-        Self { task, supplies: Vec::new(), query: None, detail: None, work }
+        Self { task, supplies: Vec::new(), query: None, detail: None, rewrites: None, work }
     }
 
     /// A command that gives rows with these columns.

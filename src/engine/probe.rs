@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
-use super::on_board::{has_free_piles, is_on_board};
+
 use super::reader::Reader;
 use crate::base::block::{BLOCK_LEN, Block};
 use crate::base::error::Result;
@@ -25,7 +25,7 @@ pub struct Probe {
     game: Game,
     /// The number of piles in a position, if that is fixed.
     piles: Option<usize>,
-    has_free_piles: bool,
+
     /// Ranks the levels that were wholly stored when a block was last taken.
     ranker: Option<Arc<Ranker>>,
     blocks: FxHashMap<u64, Arc<Block>>,
@@ -72,8 +72,7 @@ impl Probe {
             Style::Piles(count) => Some(count),
             _ => None,
         };
-        let has_free_piles = piles.is_some_and(|count| has_free_piles(&game, count));
-        Self { game, piles, has_free_piles, ranker: None, blocks: FxHashMap::default(), bytes: 0 }
+        Self { game, piles, ranker: None, blocks: FxHashMap::default(), bytes: 0 }
     }
 
     /// Takes the game that its name now stands for. The blocks stay if the table is the same.
@@ -101,8 +100,7 @@ impl Probe {
     /// The value at some piles, if the game has so many and their block is held.
     pub fn at_piles(&self, piles: &[u64]) -> Option<Nimber> {
         let game = &self.game;
-        let is_position = self.piles == Some(piles.len())
-            && if self.has_free_piles { !game.rules.is_defeated(piles) } else { is_on_board(game, piles) };
+        let is_position = self.piles == Some(piles.len()) && game.is_on_board(piles);
         is_position.then(|| self.held(game.space.level(piles), piles))?
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::context::Context;
+use super::empty_row::with_empty_row;
 use super::lookups::Lookups;
 use super::reader::Reader;
 use super::scan::{self, Scan};
@@ -50,19 +51,17 @@ impl Query {
         let space = &*game.space;
         let access = if selection.claim.is_some() && access == Access::Scan { Access::Check } else { access };
         let lookups = Lookups::bind(context, game, selection.predicates().map(|predicate| &predicate.computed))?;
-        let is_bounded = space.top_level(&selection.bounds()).is_some();
+        let is_bounded = space.top_level(&selection.implied_bounds()).is_some();
         let lists = lister(context, game, &selection)?.map_or(Lists::Never, |(_, lists)| lists);
         let may_be_listed = lists == Lists::PastTable || is_bounded && pursuit::is_provable(game);
 
         let (mut top, mut unscannable) = (None, None);
         match selection.top_level(space) {
-            Ok(Some(level)) if is_bounded || may_be_listed => top = Some(level),
-            // A bound after `where` counts only within the budget. Past it the filter covers what is stored.
-            Ok(Some(level)) => top = Supply::plan(context, game, level, access)?.reaches().then_some(level),
+            Ok(Some(level)) => top = Some(level),
             Ok(None) if may_be_listed => (top, unscannable) = (Some(u64::MAX), Some(not_stored(game, u64::MAX))),
             Err(error) if may_be_listed => (top, unscannable) = (Some(u64::MAX), Some(error)),
-            Err(error) if is_bounded => return Err(error),
-            Ok(None) | Err(_) => {}
+            Err(error) => return Err(error),
+            Ok(None) => {}
         }
         let outcomes = game.outcomes().filter(|_| {
             lists == Lists::Never && game.single_heap().is_none() && needs_only_outcomes(context, &selection)
@@ -88,6 +87,11 @@ impl Query {
 
     /// Extends the table as planned, and gives the way to the rows.
     pub fn open(&self, context: &Context) -> Result<Box<dyn Matches>> {
+        let rest = self.open_from_first_level(context)?;
+        with_empty_row(context, &self.game, &self.selection, &self.lookups, rest)
+    }
+
+    fn open_from_first_level(&self, context: &Context) -> Result<Box<dyn Matches>> {
         let Self { game, selection, supply, .. } = self;
         let mut supply = supply.clone();
         if let Way::SeekPeriod = supply.way {
@@ -146,9 +150,10 @@ impl Query {
     pub fn span_of(&self, field: Field) -> (u64, Option<u64>) {
         let (space, selection) = (&*self.game.space, &self.selection);
         let is_level = field == space.level_field();
-        let low = selection.range(field).low.max(if is_level { space.first_level() } else { 0 });
+        let first_level = if selection.takes_empty_position(space) { 0 } else { space.first_level() };
+        let low = selection.range(field).low.max(if is_level { first_level } else { 0 });
         let top = space
-            .top_level(&selection.bounds())
+            .top_level(&selection.implied_bounds())
             .or(Some(self.supply.level))
             .filter(|&top| top <= space.level_limit().most);
         let high = match field {

@@ -1,6 +1,8 @@
 //! Every command of the prompt, for programs.
 
 use std::fmt;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use super::answer::{Answer, Reply};
 use super::context::Context;
@@ -8,12 +10,15 @@ use super::database::Database;
 use super::execute::execute;
 use super::frontend::{Frontend, Unattended};
 use super::games;
+use super::in_use::InUse;
 use super::plan::Setting;
+use super::script::{Passage, Script, decoded};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
 use crate::base::listing::Listing;
 use crate::formats::write::Format;
 use crate::game::Game;
+use crate::syntax::command::Command;
+use crate::syntax::family::rules::RuleCommand;
 use crate::syntax::statement::Statement;
 use crate::syntax::{self, line_of};
 
@@ -32,24 +37,26 @@ use crate::syntax::{self, line_of};
 /// ```
 pub struct Session {
     pub(crate) database: Database,
-    game: Game,
+    pub(crate) in_use: InUse,
     pub(crate) format: Format,
+    /// The files whose commands are being run, the outermost first.
+    pub(crate) scripts: Vec<PathBuf>,
 }
 
 impl Session {
     /// Starts in Welter's game. It keeps the database open for as long as it lives.
     pub fn new(database: &Database) -> Self {
-        Self { database: database.share(), game: Game::default(), format: Format::Table }
+        Self { database: database.share(), in_use: InUse::default(), format: Format::Table, scripts: Vec::new() }
     }
 
     /// The game in use.
     pub fn game(&self) -> &Game {
-        &self.game
+        &self.in_use.game
     }
 
     /// Chooses the game, as `use` does.
     pub fn set_game(&mut self, game: Game) {
-        self.game = game;
+        self.in_use.choose(game);
     }
 
     /// The game with this name. Unlike parsing a [`Game`], this knows the games that are defined in the database.
@@ -61,40 +68,67 @@ impl Session {
     ///
     /// It stops at the first that fails. Before the last command, a finding such as a counterexample is a failure too.
     pub fn execute(&mut self, commands: &str) -> Result<Answer> {
-        self.execute_text(commands, None, 0)
-    }
-
-    /// Runs a text, which is that of `file` at this `depth` of `read`.
-    fn execute_text(&mut self, text: &str, file: Option<&str>, depth: u64) -> Result<Answer> {
+        self.in_use.read_at = None;
         let mut answer = Answer::Done;
-        for (start, statement) in syntax::parse_located(text)? {
-            finish(answer)?;
-            let located = |error: Error| match file {
-                Some(file) => error.within(format_args!("{file}, line {}", line_of(text, start))),
-                None => error,
-            };
-            answer = match statement.and_then(|statement| self.run(&statement, &Unattended)).map_err(located)? {
-                Reply::Answer(answer) => answer,
-                Reply::Read(script) => {
-                    self.execute_text(&script.text, Some(&script.name), limits::NESTING.check(depth + 1)?)?
-                }
-                Reply::Use(_) | Reply::Format(_) => Answer::Done,
-                Reply::Quit => return Ok(Answer::Done),
-            };
-        }
+        let _ = self.execute_text(commands, None, &mut answer)?;
         Ok(answer)
     }
 
+    /// Runs a text, which may start on some line of a file, up to a `quit`. `answer` is that of the last command.
+    fn execute_text(&mut self, text: &str, start: Option<(&str, u64)>, answer: &mut Answer) -> Result<ControlFlow<()>> {
+        for (byte, statement) in syntax::parse_located(text)? {
+            finish(std::mem::replace(answer, Answer::Done))?;
+            let located = |error: Error| match start {
+                Some((file, line)) => error.within(format_args!("{file}, line {}", line + line_of(text, byte) - 1)),
+                None => error,
+            };
+            match statement.and_then(|statement| self.run(&statement, &Unattended)).map_err(located)? {
+                Reply::Answer(last) => *answer = last,
+                Reply::Read(script) => {
+                    self.scripts.push(script.path.clone());
+                    let outcome = self.execute_script(script, answer);
+                    self.scripts.pop();
+                    outcome?;
+                }
+                Reply::Use(_) | Reply::Format(_) => {}
+                Reply::Quit => return Ok(ControlFlow::Break(())),
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn execute_script(&mut self, mut script: Script, answer: &mut Answer) -> Result<()> {
+        let name = script.name.clone().unwrap_or_default();
+        while let Some(Passage { line, bytes }) = script.next_passage()? {
+            let text = decoded(&bytes).map_err(|(error, _)| error.within(format_args!("{name}, line {line}")))?;
+            if self.execute_text(text, Some((&name, line)), answer)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn context(&self) -> Context {
-        self.database.context()
+        let mut context = self.database.context();
+        context.barred = self.in_use.barred.clone();
+        context
     }
 
     /// Runs one statement, and takes on the game or the format that it chooses.
     pub(crate) fn run(&mut self, statement: &Statement, frontend: &dyn Frontend) -> Result<Reply> {
         let (context, into) = (&self.context(), statement.into.as_ref());
-        let reply = execute(Setting { context, game: &self.game, format: self.format, frontend, into }, statement)?;
+        self.in_use.prepare(context, &statement.command)?;
+        let (game, format, scripts) = (&self.in_use.game, self.format, &self.scripts[..]);
+        let reply = execute(Setting { context, game, format, frontend, into, scripts }, statement)?;
+        match &statement.command {
+            _ if statement.explain => {}
+            Command::Rules(RuleCommand::Define(definition)) => self.in_use.trust(definition.name.text),
+            Command::Rules(RuleCommand::Undefine(name)) => self.in_use.trust(name.text),
+            _ => {}
+        }
         match &reply {
-            Reply::Use(game) => self.game = game.clone(),
+            Reply::Use(game) if matches!(statement.command, Command::Use(_)) => self.in_use.choose(game.clone()),
+            Reply::Use(game) => self.in_use.game = game.clone(),
             Reply::Format(format) => self.format = *format,
             _ => {}
         }
@@ -118,6 +152,6 @@ fn finish(answer: Answer) -> Result<()> {
 
 impl fmt::Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Session").field("database", &self.database).field("game", &self.game).finish()
+        f.debug_struct("Session").field("database", &self.database).field("game", self.game()).finish()
     }
 }

@@ -13,22 +13,55 @@ use crate::store::documents::{Shelf, Topic};
 pub struct Shelved {
     definitions: Shelf,
     recipes: Shelf,
+    barred: Arc<Vec<String>>,
 }
 
 impl Shelved {
     pub fn of(context: &Context) -> Self {
         let shelf = |topic| Shelf::new(&context.catalogue.folder, topic, context.control());
-        Self { definitions: shelf(Topic::Definitions), recipes: shelf(Topic::Rules) }
+        Self { definitions: shelf(Topic::Definitions), recipes: shelf(Topic::Rules), barred: context.barred.clone() }
     }
 
-    /// Stores a definition in place of any other of its name.
-    pub fn keep(&self, definition: &Definition) -> Result<()> {
+    /// Stores a definition in place of any other of its name, and gives the hash by which that one stays.
+    pub fn keep(&self, definition: &Definition) -> Result<Option<String>> {
         let bundle = definition.bundle();
         // A script that starts with its definitions then runs without a write, and in a read-only folder too.
         if self.definitions.get::<Bundle>(&definition.name).is_ok_and(|stored| stored.as_ref() == Some(&bundle)) {
-            return Ok(());
+            return Ok(None);
         }
-        self.definitions.put(&definition.name, &bundle)
+        let hash = self.retire(&definition.name)?;
+        self.definitions.put(&definition.name, &bundle).map(|()| hash)
+    }
+
+    /// Keeps the definition that a name has under a hash too, unless it is damaged, and gives that hash.
+    fn retire(&self, name: &str) -> Result<Option<String>> {
+        let bundle = match self.definitions.get::<Bundle>(name) {
+            Err(error) if error.kind() == ErrorKind::Damaged => None,
+            bundle => bundle?,
+        };
+        bundle.and_then(|bundle| bundle.open().ok()).map(|former| self.keep_former(&former)).transpose()
+    }
+
+    /// Keeps a definition that has no name any more, and gives its hash.
+    pub fn keep_former(&self, definition: &Definition) -> Result<String> {
+        let (bundle, mut kept) = (definition.bundle(), String::new());
+        for hash in definition.hashes() {
+            let mut is_kept = false;
+            self.definitions.update_or_replace(&hash, |other: Option<Bundle>| {
+                is_kept = other.is_none_or(|other| other == bundle);
+                is_kept.then(|| bundle.clone())
+            })?;
+            kept = hash;
+            if is_kept {
+                break;
+            }
+        }
+        Ok(kept)
+    }
+
+    /// The hashes of the definitions that have no name any more.
+    pub fn former_names(&self) -> Result<Vec<String>> {
+        Ok(self.definitions.keys()?.into_iter().filter(|name| name.starts_with(TABLE_PREFIX)).collect())
     }
 
     /// Whether anything, sound or damaged, is stored under the name.
@@ -39,15 +72,21 @@ impl Shelved {
         }
     }
 
-    pub fn forget(&self, name: &str) -> Result<()> {
-        self.definitions.remove(name).map(drop)
+    /// Frees a name, and gives the hash by which its definition stays. A hash is forgotten for good.
+    pub fn forget(&self, name: &str) -> Result<Option<String>> {
+        let hash = if name.starts_with(TABLE_PREFIX) { None } else { self.retire(name)? };
+        self.definitions.remove(name).map(|_| hash)
     }
 }
 
 impl Directory for Shelved {
     fn own(&self, name: &str) -> Result<Option<Arc<Definition>>> {
+        if self.barred.iter().any(|barred| barred == name) {
+            let message = format!("the last `define` of {} failed, so the name means no game", quoted(name));
+            return Err(Error::input(message).with_help("define it again"));
+        }
         let definition = self.definitions.get::<Bundle>(name)?.map(|bundle| bundle.open()).transpose()?;
-        if definition.as_ref().is_some_and(|definition| definition.name != name) {
+        if definition.as_ref().is_some_and(|definition| !definition.answers_to(name)) {
             let message = format!("the stored definition of {} defines another name", quoted(name));
             return Err(Error::new(ErrorKind::Damaged, message).with_help("define it again"));
         }
@@ -55,7 +94,7 @@ impl Directory for Shelved {
     }
 
     fn own_names(&self) -> Result<Vec<String>> {
-        self.definitions.keys()
+        Ok(self.definitions.keys()?.into_iter().filter(|name| !name.starts_with(TABLE_PREFIX)).collect())
     }
 
     fn recipe(&self, table: &str) -> Result<Option<Recipe>> {

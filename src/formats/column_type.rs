@@ -12,7 +12,12 @@ use crate::base::cell::Cell;
 pub const DECIMAL_DIGITS: u8 = 38;
 
 /// The columns that hold strings in every result that has them.
-const STRING_COLUMNS: [&str; 7] = ["word", "outcome", "to", "position", "game", "status", "counterexample"];
+#[rustfmt::skip]
+const STRING_COLUMNS: [&str; 26] = [
+    "word", "partition", "outcome", "to", "position", "polynomial", "game", "description", "example", "key",
+    "status", "base", "claim", "counterexample", "learned_from", "digits", "accepts", "congruent", "witness",
+    "element", "genus", "map", "kind", "step", "detail", "estimate",
+];
 
 /// A type of column. Each holds exactly all that the ones before it hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -20,7 +20,8 @@ pub trait Formulas: Send + Sync + 'static {
         None
     }
 
-    /// As [`Theory::shortlist`]. For the `target` 0 it serves misère play too.
+    /// As [`Theory::shortlist`], in normal play. Where [`Formulas::loses_misere`] answers, the list for the `target` 0
+    /// must hold the winning moves of misère play too.
     fn shortlist(&self, _piles: &[BigUint], _target: &BigUint) -> Option<Shortlist> {
         None
     }
@@ -54,7 +55,11 @@ impl Theory for ByFormula {
         _: Option<u64>,
         _: &Control,
     ) -> Result<Option<Shortlist>> {
-        Ok(self.formulas.shortlist(position.piles(), target))
+        let piles = position.piles();
+        if self.statistic.is_misere() && self.formulas.loses_misere(piles).is_none() {
+            return Ok(None);
+        }
+        Ok(self.formulas.shortlist(piles, target))
     }
 }
 

@@ -135,6 +135,21 @@ impl Game {
         self.statistic.is_misere() && self.is_one_heap() && position.piles().len() != 1
     }
 
+    /// Whether heap 0 stands for no heap at all, as it does in a one-heap game unless it has a move.
+    pub(crate) fn omits_empty_heaps(&self) -> Result<bool> {
+        Ok(self.is_one_heap() && !self.rules.has_move(&mut [0])?)
+    }
+
+    /// Whether these coordinates are a position of the game. Any others must not be ranked.
+    pub(crate) fn is_on_board(&self, position: &[u64]) -> bool {
+        self.space.contains(position) && !self.rules.is_defeated(position)
+    }
+
+    /// The same game, called by the name of its table.
+    pub(crate) fn unnamed(&self) -> Self {
+        Self { label: self.table.clone(), ..self.clone() }
+    }
+
     /// The game whose table keeps only where this one's value is 0, if there is one.
     pub(crate) fn outcomes(&self) -> Option<Self> {
         self.clone().with_statistic(Statistic::Outcome, "outcome").ok()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::options::{Flow, Visit};
+use super::options::{Flow, Stop, Visit, completed};
 use super::recipe::Recipe;
 use super::shape::Structure;
 use super::theory::Theory;
@@ -32,6 +32,11 @@ pub trait Rules: Send + Sync {
     /// `position` is scratch space, and is as it was unless the listing stopped early. Rules that may
     /// work long between two options poll `control`.
     fn options(&self, position: &mut [u64], control: &Control, visit: &mut Visit) -> Flow;
+
+    /// Whether a position has any option.
+    fn has_move(&self, position: &mut [u64]) -> Result<bool> {
+        Ok(!completed(self.options(position, &Control::default(), &mut |_| Err(Stop::Enough)))?)
+    }
 
     /// Whether an option may be several positions side by side, or none, whose values add up as nimbers.
     fn splits(&self) -> bool {

@@ -17,6 +17,8 @@ pub struct Interval {
     pub high: Option<BigInt>,
     /// The numbers left out.
     pub holes: Vec<RangeInclusive<BigInt>>,
+    /// Whether a condition gives 0 as the least number, rather than leaving that unsaid.
+    pub names_zero: bool,
     /// Where the upper bound stands in the command.
     pub span: Option<Span>,
 }
@@ -32,6 +34,7 @@ impl Interval {
             Operator::AtLeast => (Some(low), None),
             _ => (Some(low), Some(high)),
         };
+        self.names_zero |= low.as_ref().is_some_and(|low| !low.is_positive());
         self.low = low.unwrap_or_default().max(std::mem::take(&mut self.low));
         if high.as_ref().is_some_and(|high| self.high.as_ref().is_none_or(|old| high < old)) {
             (self.high, self.span) = (high, span);

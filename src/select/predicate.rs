@@ -4,11 +4,11 @@ use num_integer::Integer;
 
 use super::board::Board;
 use super::computed::{Computed, Mentions, Outside};
-use super::relations::{conjuncts, relations};
+use super::relations::{conjuncts, implied};
 use crate::base::error::Result;
 use crate::expr::check;
 use crate::expr::tree::{Expr, Node};
-use crate::space::bounds::Relation;
+use crate::space::bounds::{Bounds, Relation};
 use crate::space::field::{Field, Fields};
 use crate::syntax::tree::{Expression, Operator};
 
@@ -23,6 +23,8 @@ pub struct Predicate {
     pub bounds: Vec<(Field, Operator, i128)>,
     /// The linear relations among several fields that it implies.
     pub relations: Vec<Relation>,
+    /// Every linear relation that it implies.
+    reach: Vec<Relation>,
 }
 
 impl Predicate {
@@ -30,10 +32,22 @@ impl Predicate {
     pub fn compile(board: &dyn Board, expression: &Expression) -> Result<Self> {
         let (computed, formula) = Computed::compile(board, expression, check::condition)?;
         let mut relations: Vec<Relation> =
-            conjuncts(&formula.root).into_iter().flat_map(|part| relations(part, &computed.mentions)).collect();
+            conjuncts(&formula.root).into_iter().flat_map(|part| implied(part, &computed.mentions)).collect();
+        // A part that may divide by zero hides later bounds from the scan, but they still say how far the filter reaches.
+        let reach = implied(&formula.root, &computed.mentions);
         let bounds = relations.iter().filter_map(as_bound).collect();
         relations.retain(|relation| relation.terms.len() > 1);
-        Ok(Self { names_a_pile: names_a_pile(&formula.root, &computed.mentions), computed, bounds, relations })
+        Ok(Self { names_a_pile: names_a_pile(&formula.root, &computed.mentions), computed, bounds, relations, reach })
+    }
+
+    /// Narrows `bounds` by all that it implies.
+    pub fn confine(&self, bounds: &mut Bounds) {
+        for (field, comparison, number) in self.reach.iter().filter_map(as_bound) {
+            if comparison == Operator::AtMost {
+                bounds.restrict(field, 0, Some(number.clamp(0, u64::MAX.into()) as u64));
+            }
+        }
+        bounds.relations.extend(self.reach.iter().filter(|relation| relation.terms.len() > 1).cloned());
     }
 
     /// Overflow and division by zero are errors.

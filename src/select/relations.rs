@@ -1,8 +1,67 @@
 //! The linear relations among fields that a condition implies. They narrow a scan.
 
 use super::computed::Mentions;
-use crate::expr::tree::{Binary, Comparison, Expr, Logic, Node, Unary};
+use crate::expr::tree::{Binary, Comparison, Expr, Function, Logic, Node, Unary};
 use crate::space::bounds::Relation;
+
+/// The linear relations that hold wherever a condition does.
+pub fn implied(condition: &Expr, mentions: &Mentions) -> Vec<Relation> {
+    implied_if(condition, true, mentions)
+}
+
+fn implied_if(condition: &Expr, holds: bool, mentions: &Mentions) -> Vec<Relation> {
+    match &condition.node {
+        Node::Not(inner) => implied_if(inner, !holds, mentions),
+        Node::Compare(comparison, operands) => {
+            let comparison = if holds { *comparison } else { opposite(*comparison) };
+            compared(comparison, [&operands[0], &operands[1]], mentions)
+        }
+        Node::Call(Function::In, operands) if holds => within(&operands[0], &operands[1], mentions),
+        Node::Logic(logic @ (Logic::And | Logic::Or), operands) => {
+            let [first, second] = operands.each_ref().map(|operand| implied_if(operand, holds, mentions));
+            match (*logic == Logic::And) == holds {
+                true => [first, second].concat(),
+                false => either(&first, &second),
+            }
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn opposite(comparison: Comparison) -> Comparison {
+    match comparison {
+        Comparison::Equal => Comparison::Unequal,
+        Comparison::Unequal => Comparison::Equal,
+        Comparison::Less => Comparison::AtLeast,
+        Comparison::AtLeast => Comparison::Less,
+        Comparison::Greater => Comparison::AtMost,
+        Comparison::AtMost => Comparison::Greater,
+    }
+}
+
+/// What holds if all of `first` does, or all of `second`: the weaker of each two that differ only in their constants.
+fn either(first: &[Relation], second: &[Relation]) -> Vec<Relation> {
+    let weaker = |one: &Relation| {
+        let alike = second.iter().filter(|other| other.terms == one.terms);
+        let constant = alike.map(|other| other.constant).min()?.max(one.constant);
+        Some(Relation { terms: one.terms.clone(), constant })
+    };
+    first.iter().filter_map(weaker).collect()
+}
+
+/// The relations that `item in list` comes to.
+fn within(item: &Expr, list: &Expr, mentions: &Mentions) -> Vec<Relation> {
+    match &list.node {
+        Node::Range(ends) => {
+            [[&ends[0], item], [item, &ends[1]]].map(|pair| compared(Comparison::AtMost, pair, mentions)).concat()
+        }
+        Node::List(members) => {
+            let cases = members.iter().map(|member| compared(Comparison::Equal, [item, member], mentions));
+            cases.reduce(|first, second| either(&first, &second)).unwrap_or_default()
+        }
+        _ => Vec::new(),
+    }
+}
 
 /// The parts of a condition that `and` joins at its top, as far as the first that may divide by zero.
 ///
@@ -25,10 +84,9 @@ pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
     parts.into_iter().take_while(|part| !part.contains(&may_divide_by_zero)).collect()
 }
 
-/// The relations that a comparison of two linear expressions comes to; none for any other condition.
-pub fn relations(condition: &Expr, mentions: &Mentions) -> Vec<Relation> {
-    let Node::Compare(comparison, operands) = &condition.node else { return Vec::new() };
-    let [left, right] = operands.each_ref().map(|operand| linear(operand, mentions));
+/// The relations that a comparison comes to, if both sides are linear.
+fn compared(comparison: Comparison, operands: [&Expr; 2], mentions: &Mentions) -> Vec<Relation> {
+    let [left, right] = operands.map(|operand| linear(operand, mentions));
     // `larger - smaller - gap` is at least 0.
     let exceeds = |larger: &Option<Relation>, smaller: &Option<Relation>, gap: i128| {
         let mut relation = sum(larger.clone()?, scaled(smaller.clone()?, -1)?)?;

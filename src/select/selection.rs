@@ -28,6 +28,8 @@ pub struct Selection {
     pub starts: bool,
     /// Whether rows come by their total rather than their level.
     pub by_total: bool,
+    /// Whether the filter as typed allows no level but 0.
+    is_empty_level_alone: bool,
 }
 
 fn pattern(Name { text, span }: &Name) -> Result<Vec<u8>> {
@@ -68,6 +70,7 @@ impl Selection {
                 .map(|expression| Predicate::compile(board, expression))
                 .transpose()?,
             claim: None,
+            is_empty_level_alone: false,
             classes: filter.classes.is_some(),
             starts: clause(filter.start.as_ref(), board.has_starts(), "`start` is for the Zeckendorf games")?,
             // Without piles of their own, rows come by their total anyway.
@@ -82,6 +85,7 @@ impl Selection {
         for pattern in filter.patterns.iter().filter(|pattern| !pattern.text.contains('*')) {
             selection.restrict(Field::Length, pattern.text.len() as u64, pattern.text.len() as u64);
         }
+        selection.is_empty_level_alone = selection.narrowed().range(space.level_field()).is_zero();
         Ok(selection)
     }
 
@@ -144,9 +148,20 @@ impl Selection {
         &mut self.intervals[place].1
     }
 
-    /// Keeps only the rows whose field lies in `low..=high`.
+    /// Keeps only the rows whose field lies in `low..=high`. Unlike a condition, this does not name 0.
     pub fn restrict(&mut self, field: Field, low: u64, high: u64) {
-        self.interval_mut(field).restrict(Operator::Equal, low.into(), high.into(), None);
+        let interval = self.interval_mut(field);
+        let names_zero = interval.names_zero;
+        interval.restrict(Operator::Equal, low.into(), high.into(), None);
+        interval.names_zero = names_zero;
+    }
+
+    /// Whether the empty partition or word may be a row: the filter names the level 0, or leaves room for nothing else.
+    pub fn takes_empty_position(&self, space: &dyn Space) -> bool {
+        let narrowed = self.narrowed();
+        let names_zero = narrowed.interval(space.level_field()).is_some_and(|level| level.names_zero);
+        let has_no_parts = [Field::Parts, Field::Largest].into_iter().any(|field| narrowed.range(field).is_zero());
+        space.empty().is_some() && (names_zero || has_no_parts || self.is_empty_level_alone)
     }
 
     /// The conditions on one field, if it has any.
@@ -210,7 +225,9 @@ impl Selection {
                 None => error,
             }
         };
-        let level = space.top_level(&self.implied_bounds());
+        let mut bounds = self.implied_bounds();
+        self.predicate.iter().for_each(|predicate| predicate.confine(&mut bounds));
+        let level = space.top_level(&bounds);
         level.map(|level| limit.check(level).map_err(point)).transpose()
     }
 }

@@ -7,8 +7,17 @@ use rustc_hash::FxHashMap;
 use super::matches::{Cursor, Groups};
 use crate::base::error::Result;
 use crate::base::limits;
+use crate::base::machine::require_growth;
 use crate::space::field::Field;
 use crate::space::position::Position;
+
+/// Refuses a count that has come to too many groups. Call it for each new group.
+pub fn allow_groups(groups: usize) -> Result<()> {
+    /// A group is held in a map while it is counted, and then in a tree and a list.
+    const BYTES_A_GROUP: usize = 250;
+    limits::GROUPS.check(groups)?;
+    require_growth(groups, BYTES_A_GROUP, "counting so many groups")
+}
 
 /// Counts rows one by one.
 pub struct Tally {
@@ -45,9 +54,12 @@ impl Tally {
         match (std::mem::take(&mut self.run), self.counts.get_mut(&self.key)) {
             (0, _) => {}
             (run, Some(count)) => *count += run,
-            (run, None) => drop(self.counts.insert(self.key.clone(), run)),
+            (run, None) => {
+                self.counts.insert(self.key.clone(), run);
+                allow_groups(self.counts.len())?;
+            }
         }
-        limits::GROUPS.check(self.counts.len()).map(drop)
+        Ok(())
     }
 
     /// The groups that have rows.

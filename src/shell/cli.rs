@@ -14,10 +14,12 @@ use super::console::Console;
 use super::diagnostic::Location;
 use super::flags::{Flags, Origin};
 use super::interpreter::Interpreter;
-use super::{prompt, script};
+use super::prompt;
+use super::streams::Stdin;
 use crate::base::error::{Error, Result};
 use crate::base::machine;
 use crate::engine::database::Database;
+use crate::engine::script::Script;
 use crate::engine::session::Session;
 use crate::formats::write::Format;
 use crate::syntax::commands::is_among;
@@ -35,6 +37,7 @@ Examples:
   grundydb --game 'nimab(2,3)' kernel n=0..20     another game
   grundydb < script.txt                           one command a line
 
+Commands stop at the first that fails.
 Exit status: 0; 1 if a command failed or found a difference; 2 for bad flags; 130 after Ctrl-C.";
 
 /// A persistent database of Sprague-Grundy values, with a query prompt
@@ -57,6 +60,9 @@ struct Arguments {
     #[arg(long, short)]
     verbose: bool,
 
+    /// Go on after a command that fails, instead of stopping there
+    #[arg(long)]
+    keep_going: bool,
     /// Write TEXT on a line after each command's result or error, for a program that drives the prompt through a pipe
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     end: Option<String>,
@@ -107,14 +113,17 @@ fn run_commands(arguments: Arguments, origin: Origin, console: &Arc<Console>) ->
             return Ok(BAD_FLAG);
         }
     }
-    let flags = Flags { origin, verbose: arguments.verbose, end: arguments.end };
+    let input = Stdin { console: console.clone(), database: Some(session.database.share()) };
+    let is_dialogue = arguments.end.is_some() || io::stdin().is_terminal() || origin != Origin::Stdin;
+    let mut stdin = Script::new(None, "/dev/stdin".into(), Box::new(input), is_dialogue);
+    let flags = Flags { origin, verbose: arguments.verbose, keeps_going: arguments.keep_going, end: arguments.end };
     let mut interpreter = Interpreter::new(session, console.clone(), flags);
     match origin {
         Origin::Prompt => prompt::run(&mut interpreter)?,
-        Origin::Stdin => script::run(&mut interpreter)?,
+        Origin::Stdin => drop(interpreter.run_script(stdin, None)),
         Origin::Arguments => {
-            let mut lines = script::Lines::new(console.clone());
-            let _ = interpreter.run_bytes(&joined_words(&arguments.command), None, &mut |_| lines.answer());
+            let _ =
+                interpreter.run_bytes(&joined_words(&arguments.command), Location::default(), &mut |_| stdin.answer());
         }
     }
     Ok(interpreter.finish())

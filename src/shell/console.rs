@@ -13,6 +13,7 @@ use signal_hook::flag;
 use super::diagnostic::{self, Location};
 use crate::base::control::Observer;
 use crate::base::error::Error;
+use crate::base::machine;
 use crate::base::text::printable;
 
 /// The exit status after Ctrl-C.
@@ -44,7 +45,9 @@ pub struct Console {
     colour: bool,
     at_prompt: bool,
     interrupted: Arc<AtomicBool>,
-    /// While set, Ctrl-C ends the program at once: nothing is at stake, and a read would not return.
+    /// Whether a signal has asked the program to end, which it then does even at the prompt.
+    terminated: Arc<AtomicBool>,
+    /// While set, a signal ends the program at once: nothing is at stake, and a read would not return.
     idle: Arc<AtomicBool>,
     progress: Mutex<Progress>,
 }
@@ -56,19 +59,24 @@ struct Progress {
 
 impl Console {
     pub fn new(at_prompt: bool) -> Arc<Self> {
-        let (interrupted, idle) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
+        let [interrupted, terminated, idle] = [(); 3].map(|()| Arc::<AtomicBool>::default());
         // If a handler cannot be set, its signal keeps its default effect, which loses no stored value.
-        let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), idle.clone());
         if !at_prompt {
+            let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), idle.clone());
             let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), interrupted.clone());
         }
         let _ = flag::register(SIGINT, interrupted.clone());
+        for signal in machine::ending_signals() {
+            let _ = flag::register_conditional_shutdown(signal, INTERRUPTED.into(), idle.clone());
+            let _ = flag::register(signal, terminated.clone());
+        }
         let progress = Mutex::new(Progress { quiet_since: Instant::now(), bar: None });
         Arc::new(Self {
             is_terminal: io::stderr().is_terminal(),
             colour: allows_colour(&io::stderr()),
             at_prompt,
             interrupted,
+            terminated,
             idle,
             progress,
         })
@@ -78,11 +86,15 @@ impl Console {
         self.interrupted.store(false, Ordering::Relaxed);
     }
 
-    /// Waits for input, during which Ctrl-C ends a program that has no prompt to return to.
+    pub fn is_terminated(&self) -> bool {
+        self.terminated.load(Ordering::SeqCst)
+    }
+
+    /// Waits for input, during which a signal ends the program, unless it is Ctrl-C at the prompt.
     pub fn while_idle<T>(&self, wait: impl FnOnce() -> T) -> T {
-        self.idle.store(!self.at_prompt, Ordering::SeqCst);
+        self.idle.store(true, Ordering::SeqCst);
         // One that came just before would otherwise be lost in the wait.
-        if !self.at_prompt && self.interrupted.load(Ordering::SeqCst) {
+        if self.is_terminated() || !self.at_prompt && self.interrupted.load(Ordering::SeqCst) {
             std::process::exit(INTERRUPTED.into());
         }
         let result = wait();
@@ -169,6 +181,6 @@ impl Observer for Console {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
+        self.interrupted.load(Ordering::Relaxed) || self.terminated.load(Ordering::Relaxed)
     }
 }

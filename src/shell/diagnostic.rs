@@ -4,6 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::base::error::{Error, Span};
 use crate::base::text::printable;
+use crate::syntax::line_of;
 
 /// The characters shown before the spot, in it and after it.
 const SHOWN: usize = 44;
@@ -42,11 +43,9 @@ pub fn render(error: &Error, command: &str, Location { file, line }: Location, c
     };
     let mut report = Group::with_title(Level::ERROR.primary_title(place + &message.join("\n")));
     if let Some((source, span)) = error.span().and_then(|span| excerpt(command, &span)) {
-        report = report.element(
-            Snippet::source(source)
-                .line_start(line.unwrap_or(1) as usize)
-                .annotation(AnnotationKind::Primary.span(span)),
-        );
+        let line = line.unwrap_or_else(|| line_of(command, error.span().map_or(0, |span| span.start)));
+        report = report
+            .element(Snippet::source(source).line_start(line as usize).annotation(AnnotationKind::Primary.span(span)));
     }
     if let Some(help) = error.help() {
         report = report.element(Level::HELP.message(printable(help)));

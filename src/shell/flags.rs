@@ -12,6 +12,8 @@ pub enum Origin {
 pub struct Flags {
     pub origin: Origin,
     pub verbose: bool,
+    /// Whether a script goes on after a command that fails.
+    pub keeps_going: bool,
     /// The line to write after each command.
     pub end: Option<String>,
 }

@@ -13,8 +13,9 @@ use super::streams::{Screen, Stdin};
 use crate::base::control::Observer;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
-use crate::engine::answer::{Reply, Script};
+use crate::engine::answer::Reply;
 use crate::engine::frontend::Frontend;
+use crate::engine::script::{Passage, Script, decoded};
 use crate::engine::session::Session;
 use crate::formats::write::write_error;
 use crate::syntax::statement::Statement;
@@ -23,13 +24,24 @@ use crate::syntax::{self, line_of};
 /// Shows a prompt and reads the user's line, unless the input has ended.
 pub type Ask<'a> = &'a mut dyn FnMut(&str) -> Option<String>;
 
+/// Why the commands that follow are not run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    /// A command has failed.
+    Failure,
+    /// `quit`, Ctrl-C or a closed stdout.
+    Exit,
+}
+
+type Flow = ControlFlow<Stop>;
+
 pub struct Interpreter {
     pub session: Session,
     pub console: Arc<Console>,
     flags: Flags,
     screen: Screen,
     status: u8,
-    /// How many files are being read, one within another.
+    /// How many files `read` has open, one within another.
     depth: u64,
     /// Whether `quit` was given.
     pub is_done: bool,
@@ -41,7 +53,7 @@ impl Interpreter {
     }
 
     /// Writes out what is buffered. Breaks if stdout is gone.
-    pub fn flush(&mut self) -> ControlFlow<()> {
+    fn flush(&mut self) -> Flow {
         match self.screen.flush() {
             Ok(()) => ControlFlow::Continue(()),
             Err(cause) => self.fail(&write_error(cause), "", Location::default()),
@@ -52,67 +64,109 @@ impl Interpreter {
     pub fn finish(mut self) -> u8 {
         let _ = self.flush();
         match self.flags.origin {
-            Origin::Prompt => 0,
+            Origin::Prompt if !self.console.is_terminated() => 0,
             // Ctrl-C may have come after the last command looked for it.
             _ if self.console.is_cancelled() => INTERRUPTED,
             _ => self.status,
         }
     }
 
-    /// Runs text that may not be UTF-8, which starts on `line` of a script.
-    pub fn run_bytes(&mut self, bytes: &[u8], line: Option<u64>, ask: Ask) -> ControlFlow<()> {
-        let location = Location { file: None, line };
-        match (limits::LINE.check(bytes.len()), std::str::from_utf8(bytes)) {
-            (Err(error), _) => self.refuse(&error, "", location),
-            (_, Ok(text)) => self.run(text, location, ask),
-            (_, Err(fault)) => {
-                let at = fault.valid_up_to();
-                let error = Error::input(format!("the byte 0x{:02x} is not valid UTF-8", bytes[at]))
-                    .at(&(at..at + char::REPLACEMENT_CHARACTER.len_utf8()))
-                    .with_help("save the commands as UTF-8");
-                self.refuse(&error, &String::from_utf8_lossy(bytes), location)
+    /// Runs a file of commands. With no other way to `ask`, its own lines answer the questions.
+    pub fn run_script(&mut self, mut script: Script, mut ask: Option<Ask>) -> Flow {
+        self.session.scripts.push(script.path.clone());
+        let name = script.name.clone();
+        let flow = loop {
+            let Passage { line, bytes } = match script.next_passage() {
+                Ok(Some(passage)) => passage,
+                Ok(None) => break Flow::Continue(()),
+                Err(error) => break self.fail(&error, "", Location::default()),
+            };
+            let location = Location { file: name.as_deref(), line: Some(line) };
+            let flow = match &mut ask {
+                Some(ask) => self.run_bytes(&bytes, location, ask),
+                None => self.run_bytes(&bytes, location, &mut |_| script.answer()),
+            };
+            if flow.is_break() {
+                break flow;
             }
+        };
+        self.session.scripts.pop();
+        flow
+    }
+
+    /// Runs text that may not be UTF-8.
+    pub fn run_bytes(&mut self, bytes: &[u8], location: Location, ask: Ask) -> Flow {
+        match decoded(bytes) {
+            Ok(text) => self.run(text, location, ask),
+            Err((error, text)) => self.refuse(&error, &text, location),
         }
     }
 
-    /// Runs each statement, also after one that fails. Breaks on `quit`, Ctrl-C and a closed stdout.
-    pub fn run(&mut self, text: &str, location: Location, ask: Ask) -> ControlFlow<()> {
+    /// Runs each statement. After one that fails, the flags say which of the others still run.
+    pub fn run(&mut self, text: &str, location: Location, ask: Ask) -> Flow {
         let statements = match syntax::parse_located(text) {
             Ok(statements) => statements,
             Err(error) => return self.refuse(&error, text, location),
         };
+        let mut failed_line = None;
         for (start, statement) in statements {
-            self.console.clear_progress();
-            let outcome = statement.and_then(|statement| self.execute(&statement, ask));
-            match outcome.and_then(|script| self.session.database.catalogue.control.check().map(|()| script)) {
-                Ok(None) => {}
-                Ok(Some(script)) => self.run_script(&script, ask)?,
-                Err(error) => {
-                    let lines_before = line_of(text, error.span().map_or(start, |span| span.start)) - 1;
-                    self.fail(
-                        &error,
-                        text,
-                        Location { line: location.line.map(|line| line + lines_before), ..location },
-                    )?;
+            if failed_line.is_none_or(|line| line < line_of(text, start)) {
+                let flow = self.run_statement(statement, text, start, location, ask);
+                if flow == Flow::Break(Stop::Failure) && self.is_driven() {
+                    failed_line = Some(line_of(text, start));
+                } else {
+                    flow?;
                 }
-            }
-            if self.is_done {
-                return ControlFlow::Break(());
             }
             self.mark_end()?;
         }
-        ControlFlow::Continue(())
+        Flow::Continue(())
     }
 
-    fn run_script(&mut self, script: &Script, ask: Ask) -> ControlFlow<()> {
-        self.depth += 1;
-        let flow = self.run(&script.text, Location { file: Some(&script.name), line: Some(1) }, ask);
-        self.depth -= 1;
-        flow
+    /// Whether a program gives the commands and reads each result, so that a failure ends only its line.
+    fn is_driven(&self) -> bool {
+        self.flags.end.is_some() && self.depth == 0
     }
 
-    /// Runs a statement and draws its answer. Gives the file of commands that it asks to be run, if it does.
-    fn execute(&mut self, statement: &Statement, ask: Ask) -> Result<Option<Script>> {
+    /// Runs the statement that starts at a byte of `text`.
+    fn run_statement(
+        &mut self,
+        statement: Result<Statement>,
+        text: &str,
+        start: usize,
+        location: Location,
+        ask: Ask,
+    ) -> Flow {
+        self.console.clear_progress();
+        let locate =
+            |byte: usize| Location { line: location.line.map(|line| line + line_of(text, byte) - 1), ..location };
+        let outcome = statement.and_then(|statement| self.execute(&statement, ask));
+        match outcome.and_then(|sequel| self.session.database.catalogue.control.check().map(|()| sequel)) {
+            Ok(Sequel::Nothing) => Flow::Continue(()),
+            Ok(Sequel::Finding(finding)) => {
+                self.console.error(&Error::input(finding), text, locate(start));
+                self.status = 1;
+                Flow::Continue(())
+            }
+            Ok(Sequel::Script(script)) => {
+                self.depth += 1;
+                let flow = self.run_script(script, Some(ask));
+                self.depth -= 1;
+                flow
+            }
+            Ok(Sequel::Quit) => {
+                self.is_done = true;
+                Flow::Break(Stop::Exit)
+            }
+            Err(error) => {
+                self.distrust(&text[start..]);
+                self.fail(&error, text, locate(error.span().map_or(start, |span| span.start)))
+            }
+        }
+    }
+
+    /// Runs a statement and draws its answer.
+    fn execute(&mut self, statement: &Statement, ask: Ask) -> Result<Sequel> {
         let presenter = Presenter::new(&self.flags, &self.console);
         let user = User {
             origin: self.flags.origin,
@@ -120,17 +174,26 @@ impl Interpreter {
             screen: RefCell::new(&mut self.screen),
             ask: RefCell::new(ask),
         };
-        match self.session.run(statement, &user)? {
-            Reply::Answer(answer) => presenter.present(answer, statement, &self.session, &mut self.screen)?,
-            Reply::Read(script) => return limits::NESTING.check(self.depth + 1).map(|_| Some(script)),
-            Reply::Use(_) | Reply::Format(_) => {}
-            Reply::Quit => self.is_done = true,
+        Ok(match self.session.run(statement, &user)? {
+            Reply::Answer(answer) => {
+                let finding = presenter.present(answer, statement, &self.session, &mut self.screen)?;
+                finding.map_or(Sequel::Nothing, Sequel::Finding)
+            }
+            Reply::Read(script) => Sequel::Script(script),
+            Reply::Use(_) | Reply::Format(_) => Sequel::Nothing,
+            Reply::Quit => Sequel::Quit,
+        })
+    }
+
+    /// At the prompt the user sees a command fail, and sees which game is in use.
+    fn distrust(&mut self, command: &str) {
+        if self.flags.origin != Origin::Prompt {
+            self.session.in_use.distrust(command);
         }
-        Ok(None)
     }
 
     /// Writes the line of `--end`, after a command that the user gave.
-    fn mark_end(&mut self) -> ControlFlow<()> {
+    fn mark_end(&mut self) -> Flow {
         let Some(end) = self.flags.end.as_ref().filter(|_| self.depth == 0) else { return ControlFlow::Continue(()) };
         // The screen remembers a failure, and the flush reports it.
         let _ = writeln!(self.screen, "{end}");
@@ -138,12 +201,16 @@ impl Interpreter {
     }
 
     /// Reports a text that could not be split into commands, which counts as one.
-    fn refuse(&mut self, error: &Error, text: &str, location: Location) -> ControlFlow<()> {
-        self.fail(error, text, location)?;
+    fn refuse(&mut self, error: &Error, text: &str, location: Location) -> Flow {
+        self.distrust(text);
+        let flow = self.fail(error, text, location);
+        if flow != Flow::Break(Stop::Failure) || !self.is_driven() {
+            flow?;
+        }
         self.mark_end()
     }
 
-    fn fail(&mut self, error: &Error, text: &str, location: Location) -> ControlFlow<()> {
+    fn fail(&mut self, error: &Error, text: &str, location: Location) -> Flow {
         let _ = self.screen.flush();
         let is_cancelled = error.kind() == ErrorKind::Cancelled;
         match self.screen.failure() {
@@ -160,9 +227,22 @@ impl Interpreter {
         }
         self.is_done |= self.screen.failure().is_some();
         // Files that read each other in a circle would otherwise fail at every turn of it.
-        let is_too_deep = self.depth == limits::NESTING.most;
-        if self.is_done || is_cancelled || is_too_deep { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let is_too_deep = self.session.scripts.len() as u64 >= limits::NESTING.most;
+        match self.flags.keeps_going {
+            _ if self.is_done || is_cancelled || is_too_deep && self.flags.keeps_going => Flow::Break(Stop::Exit),
+            true => Flow::Continue(()),
+            false => Flow::Break(Stop::Failure),
+        }
     }
+}
+
+/// What is left to do once a command's answer is drawn.
+enum Sequel {
+    Nothing,
+    /// To report a difference, such as a counterexample.
+    Finding(String),
+    Script(Script),
+    Quit,
 }
 
 /// The user, as a running command meets them.
@@ -178,7 +258,7 @@ impl Frontend for User<'_> {
         if self.origin != Origin::Arguments {
             return Err(Error::input("`-` cannot be read, as the commands come from stdin"));
         }
-        Ok(Box::new(Stdin(self.console.clone())))
+        Ok(Box::new(Stdin { console: self.console.clone(), database: None }))
     }
 
     fn confirm(&self, question: &str) -> bool {
@@ -189,6 +269,10 @@ impl Frontend for User<'_> {
     fn ask(&self, prompt: &str) -> Option<String> {
         self.flush();
         self.ask.borrow_mut()(prompt)
+    }
+
+    fn is_prompt(&self) -> bool {
+        self.origin == Origin::Prompt
     }
 
     fn say(&self, text: &str) {

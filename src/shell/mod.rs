@@ -7,7 +7,7 @@ mod flags;
 mod interpreter;
 mod presenter;
 mod prompt;
-mod script;
+
 mod streams;
 
 pub use cli::run;

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::console::{Console, allows_colour};
 use super::flags::{Flags, Origin};
 use super::streams::Screen;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::report::Source;
 use crate::base::text::{counted, joined};
 use crate::engine::answer::Answer;
@@ -44,8 +44,14 @@ impl<'a> Presenter<'a> {
         Self { flags, console, start: Instant::now() }
     }
 
-    /// A finding, such as a counterexample, is an error once the answer has been written.
-    pub fn present(&self, answer: Answer, statement: &Statement, session: &Session, screen: &mut Screen) -> Result<()> {
+    /// Gives the command's finding, such as a counterexample, if it has one.
+    pub fn present(
+        &self,
+        answer: Answer,
+        statement: &Statement,
+        session: &Session,
+        screen: &mut Screen,
+    ) -> Result<Option<String>> {
         let finding = match answer {
             Answer::Rows(mut rows) => {
                 self.rows(&mut rows, statement, session, screen)?;
@@ -69,7 +75,8 @@ impl<'a> Presenter<'a> {
             }
             Answer::Done => None,
         };
-        finding.map_or(Ok(()), |finding| Err(Error::input(finding)))
+        screen.flush().map_err(write_error)?;
+        Ok(finding)
     }
 
     fn rows(&self, rows: &mut Rows, statement: &Statement, session: &Session, screen: &mut Screen) -> Result<()> {

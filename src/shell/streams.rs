@@ -4,6 +4,8 @@ use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::sync::Arc;
 
 use super::console::Console;
+use crate::Database;
+use crate::base::machine;
 
 /// Buffered stdout, which remembers its first failure and keeps clear of the progress bar.
 pub struct Screen {
@@ -47,10 +49,17 @@ impl Write for Screen {
 }
 
 /// Lets Ctrl-C end a wait for stdin.
-pub struct Stdin(pub Arc<Console>);
+pub struct Stdin {
+    pub console: Arc<Console>,
+    /// The tables to let go of meanwhile, as the next command may be long in coming.
+    pub database: Option<Database>,
+}
 
 impl Read for Stdin {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.while_idle(|| io::stdin().read(buffer))
+        if let Some(database) = self.database.as_ref().filter(|_| !machine::has_input(&io::stdin())) {
+            database.release();
+        }
+        self.console.while_idle(|| io::stdin().read(buffer))
     }
 }

@@ -56,6 +56,10 @@ impl Space for Confined {
         self.sizes.0.iter().map(|sizes| *sizes.start()).max().unwrap_or(0)
     }
 
+    fn contains(&self, position: &[u64]) -> bool {
+        position.iter().zip(&self.sizes.0).all(|(pile, sizes)| sizes.contains(pile))
+    }
+
     fn dimension(&self, _: u64) -> usize {
         self.sizes.0.len()
     }

@@ -123,8 +123,8 @@ impl Space for Declared {
         self.inner.parts(position)
     }
 
-    fn tidy_parts(&self, parts: &mut Vec<Position>) {
-        self.inner.tidy_parts(parts);
+    fn contains(&self, position: &[u64]) -> bool {
+        self.inner.contains(position)
     }
 
     fn write_parts(&self, parts: &[Position]) -> String {

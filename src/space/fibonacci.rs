@@ -56,6 +56,10 @@ impl Space for Fibonacci {
         1
     }
 
+    fn empty(&self) -> Option<Position> {
+        Some(trimmed(vec![BigUint::ZERO]))
+    }
+
     fn has_closed_levels(&self) -> bool {
         true
     }

@@ -1,8 +1,5 @@
 //! One heap. Several may stand side by side, and their values add up as nimbers.
 
-use num_traits::Zero;
-
-use super::Space;
 use super::bounds::Bounds;
 use super::field::{Field, Fields, clamped};
 use super::notation::{Notation, Style};
@@ -10,6 +7,7 @@ use super::order::{Identity, Order};
 use super::position::Position;
 use super::tuple_bounds::PileBounds;
 use super::walk::Region;
+use super::{Space, joined};
 use crate::base::batch::Batch;
 use crate::base::error::Result;
 use crate::base::limits;
@@ -71,13 +69,8 @@ impl Space for Heap {
         position.piles().iter().map(|heap| Position::Piles(vec![heap.clone()])).collect()
     }
 
-    fn tidy_parts(&self, parts: &mut Vec<Position>) {
-        parts.retain(|part| !part.piles().iter().all(Zero::is_zero));
-        parts.sort_unstable();
-    }
-
     fn write_parts(&self, parts: &[Position]) -> String {
-        Position::Piles(parts.iter().flat_map(Position::piles).cloned().collect()).to_string()
+        joined(parts, " ")
     }
 
     fn columns(&self) -> Vec<String> {

@@ -60,6 +60,16 @@ pub trait Space: Debug + Send + Sync {
         0
     }
 
+    /// The position below the first level, if there is one. It has a row only where a filter names 0.
+    fn empty(&self) -> Option<Position> {
+        None
+    }
+
+    /// Whether so many coordinates as a position has are those of one.
+    fn contains(&self, _position: &[u64]) -> bool {
+        true
+    }
+
     /// Whether every move stays within its level.
     fn has_closed_levels(&self) -> bool {
         false
@@ -159,11 +169,6 @@ pub trait Space: Debug + Send + Sync {
     /// The separate games that a position as typed stands for: itself, unless it may be several heaps.
     fn parts(&self, position: &Position) -> Vec<Position> {
         vec![position.clone()]
-    }
-
-    /// Puts positions that stand side by side in the order in which they are written.
-    fn tidy_parts(&self, parts: &mut Vec<Position>) {
-        parts.sort_unstable();
     }
 
     /// Positions that stand side by side, as a user would type them. None at all is the end of play.

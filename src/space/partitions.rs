@@ -69,6 +69,10 @@ impl Space for Partitions {
         1
     }
 
+    fn empty(&self) -> Option<Position> {
+        Some(Position::Piles(Vec::new()))
+    }
+
     fn dimension(&self, level: u64) -> usize {
         level.max(1) as usize
     }

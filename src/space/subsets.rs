@@ -11,6 +11,7 @@ use super::order::{Identity, Order};
 use super::position::Position;
 use super::symmetry::Symmetry;
 use super::walk::{ListedWalk, Region, Walk};
+use super::words::Words;
 use crate::base::batch::Batch;
 use crate::base::error::Result;
 use crate::base::limits::{self, Limit};
@@ -21,10 +22,7 @@ use crate::base::limits::{self, Limit};
 #[derive(Clone, Copy, Debug)]
 pub struct Subsets;
 
-/// The columns of a word's row, before the value.
-pub const WORD_COLUMNS: [&str; 3] = ["word", "length", "popcount"];
-
-/// Adds those cells for a word in ASCII.
+/// Adds the cells of a word in ASCII to its row.
 #[inline]
 pub fn push_word(letters: &[u8], popcount: usize, batch: &mut Batch) {
     batch.word(std::str::from_utf8(letters).unwrap_or_default()).number(letters.len()).number(popcount);
@@ -56,6 +54,10 @@ impl Space for Subsets {
 
     fn first_level(&self) -> u64 {
         1
+    }
+
+    fn empty(&self) -> Option<Position> {
+        Some(Position::Coins(Coins::from_letters([])))
     }
 
     fn dimension(&self, _: u64) -> usize {
@@ -118,6 +120,10 @@ impl Space for Subsets {
             .map(Position::Coins)
     }
 
+    fn write(&self, position: &Position) -> String {
+        Words.write(position)
+    }
+
     fn coordinates(&self, position: &Position) -> Vec<u64> {
         let Some(coins) = position.coins() else { return vec![0] };
         let fits = coins.squares.last().is_none_or(|&last| last < u64::BITS.into());
@@ -134,13 +140,11 @@ impl Space for Subsets {
     }
 
     fn columns(&self) -> Vec<String> {
-        WORD_COLUMNS.map(String::from).into()
+        Words.columns()
     }
 
     fn push_row(&self, position: &Position, batch: &mut Batch) {
-        if let Some(coins) = position.coins() {
-            batch.word(&coins.to_string()).number(coins.length).number(coins.squares.len());
-        }
+        Words.push_row(position, batch);
     }
 }
 

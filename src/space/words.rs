@@ -11,9 +11,10 @@ use super::field::{Field, Fields};
 use super::notation::{Form, Notation, Style};
 use super::order::Order;
 use super::position::Position;
-use super::subsets::WORD_COLUMNS;
+
 use super::walk::{Region, Step, Walk};
 use crate::base::batch::Batch;
+use crate::base::cell::Cell;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{self, Limit};
 
@@ -59,6 +60,10 @@ impl Space for Words {
 
     fn first_level(&self) -> u64 {
         1
+    }
+
+    fn empty(&self) -> Option<Position> {
+        Some(Position::Coins(Coins::from_letters([])))
     }
 
     fn dimension(&self, level: u64) -> usize {
@@ -142,13 +147,14 @@ impl Space for Words {
     }
 
     fn columns(&self) -> Vec<String> {
-        WORD_COLUMNS.map(String::from).into()
+        ["word", "length", "popcount"].map(String::from).into()
     }
 
     fn push_row(&self, position: &Position, batch: &mut Batch) {
-        if let Some(word) = position.coins() {
-            batch.text(&self.write(position)).number(word.length).number(word.squares.len());
-        }
+        let Some(word) = position.coins() else { return };
+        let written = self.write(position);
+        batch.push(if word.length == 0 { Cell::Text(&written) } else { Cell::Word(&written) });
+        batch.number(word.length).number(word.squares.len());
     }
 }
 

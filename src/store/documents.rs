@@ -83,6 +83,24 @@ impl Shelf {
         change(self.get(key)?)?.map_or(Ok(()), |document| self.write(key, encode(&document)))
     }
 
+    /// The same, where a damaged document counts as none. Storing what is there already writes nothing.
+    pub fn update_or_replace<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        mut change: impl FnMut(Option<T>) -> Option<T>,
+    ) -> Result<()> {
+        let mut changed = || -> Result<Option<Vec<u8>>> {
+            let old = unless_damaged(self.body(key))?.flatten();
+            let new = change(old.as_deref().and_then(decode_document)).map(|document| encode(&document));
+            Ok(new.filter(|new| old.as_ref() != Some(new)))
+        };
+        if changed()?.is_none() {
+            return Ok(());
+        }
+        let _lock = self.lock()?;
+        changed()?.map_or(Ok(()), |body| self.write(key, body))
+    }
+
     /// Removes a document, sound or not, and says whether there was one.
     pub fn remove(&self, key: &str) -> Result<bool> {
         self.folder.refuse_if_archive()?;
@@ -141,15 +159,15 @@ impl Shelf {
         self.write(key, body)
     }
 
-    /// Fails if a document has no sound copy, and so is missing from [`Shelf::keys`].
-    pub fn require_complete(&self) -> Result<()> {
+    /// An error for each document that has no sound copy, and so is missing from [`Shelf::keys`].
+    pub fn losses(&self) -> Result<Vec<Error>> {
+        let mut losses = Vec::new();
         for name in self.names()? {
-            let slot = self.read(&name)?;
-            if slot.is_lost() {
-                return Err(self.damaged(&format!("in {}", printable(&name)), "has no sound copy"));
+            if self.read(&name)?.is_lost() {
+                losses.push(self.damaged(&format!("in {}", printable(&name)), "has no sound copy"));
             }
         }
-        Ok(())
+        Ok(losses)
     }
 
     fn path(&self) -> PathBuf {

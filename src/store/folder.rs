@@ -58,6 +58,26 @@ pub struct TableFolder {
     pub(super) stray: Option<String>,
 }
 
+/// Whether a marker is one flipped bit away from that of a known format. A later format's has a second line.
+fn is_garbled(marker: &[u8]) -> bool {
+    (1..=FORMAT).map(|format| format!("{MARKER_TEXT}{format}\n")).any(|known| {
+        let flipped: u32 = known.bytes().zip(marker).map(|(known, byte)| (known ^ byte).count_ones()).sum();
+        known.len() == marker.len() && flipped == 1
+    })
+}
+
+/// Whether a path leads to one of the files that make up some database.
+pub fn is_database_file(path: &Path) -> bool {
+    let unwritten = || Some(fs::canonicalize(std::path::absolute(path).ok()?.parent()?).ok()?.join(path.file_name()?));
+    let Some(path) = fs::canonicalize(path).ok().or_else(unwritten) else { return false };
+    path.ancestors().any(|part| {
+        let name = file_name(part);
+        name == MARKER
+            || [TABLES, DOCUMENTS, LOCKS, LOST, HISTORY].contains(&name.as_str())
+                && part.with_file_name(MARKER).exists()
+    })
+}
+
 impl Folder {
     /// Names a folder, without touching it.
     pub fn new(root: &Path) -> Result<Self> {
@@ -159,6 +179,7 @@ impl Folder {
         let marker = read_start(&self.root.join(MARKER), 256)?.unwrap_or_default();
         let text = String::from_utf8_lossy(&marker);
         match text.lines().next().and_then(|line| line.strip_prefix(MARKER_TEXT)?.parse::<u64>().ok()) {
+            Some(format) if format > FORMAT.into() && is_garbled(&marker) && self.holds_our_data()? => Ok(None),
             Some(format) if format > FORMAT.into() => {
                 Err(newer(format_args!("the database in {}", self.root.display()), format, FORMAT))
             }

@@ -1,6 +1,6 @@
 //! File names for tables and documents. No name from a user or an archive becomes a path in any other way.
 
-use sha2::{Digest, Sha256};
+use crate::base::text::short_hash;
 
 /// The name of a table's folder: the table's own where that is safe, cut short with a checksum if it is long.
 pub fn table_key(name: &str) -> String {
@@ -21,8 +21,7 @@ pub fn escaped(text: &str) -> String {
     const HINT: usize = 40;
     let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' };
     let hint: String = text.chars().take(HINT).map(plain).collect();
-    let hash: String = Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{hint}~{hash}")
+    format!("{hint}~{}", short_hash(text))
 }
 
 #[cfg(test)]

@@ -1,17 +1,33 @@
 //! `drop`: the one thing that makes a table shorter.
 
 use super::errors::damaged;
-use super::files::{exists, parent, remove, rename, sync_folder};
+use super::files::{exists, file_name, list, parent, remove, rename, sync_folder};
+use super::folder::Folder;
 use super::layout::sound_manifests;
 use super::lock::Lock;
 use super::place::Place;
 use crate::base::control::Control;
 use crate::base::error::Result;
+use crate::base::text::printable;
+
+/// Removes what a killed process has left of a table that it was dropping, or had only begun.
+pub fn clear_leftovers(folder: &Folder, control: &Control) -> Result<()> {
+    for path in list(&folder.tables_path())? {
+        let name = file_name(&path);
+        if let Some(key) = name.strip_prefix(".old-").or(name.strip_prefix(".new-")) {
+            // A process that is still at work on it holds this lock.
+            let _lock = Lock::acquire_for(&format!("the table of {}", printable(key)), folder, key, control)?;
+            remove(&path)?;
+        }
+    }
+    Ok(())
+}
 
 /// Deletes a table, and says whether there was one. After an error it is still there.
 pub fn delete(place: &Place, control: &Control) -> Result<bool> {
     let Place { folder, name, path, .. } = place;
     folder.refuse_if_archive()?;
+    clear_leftovers(folder, control)?;
     if !exists(path)? {
         return Ok(false);
     }

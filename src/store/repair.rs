@@ -18,7 +18,7 @@ use super::manifest::Manifest;
 use super::place::Place;
 use super::salvage::Salvage;
 use super::table::{Table, Thoroughness};
-use super::{small, strays};
+use super::{removal, small, strays};
 use crate::base::block::BLOCK_LEN;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -26,6 +26,9 @@ use crate::base::text::printable;
 
 /// The part of a repair that needs the rules of a game.
 pub trait Recompute {
+    /// Stores again the rules that defined games' tables have lost, and gives a sentence for each that it cannot.
+    fn restore_rules(&self) -> Result<Vec<String>>;
+
     /// Fails unless `table` is the table of some game.
     fn recognise(&self, table: &str) -> Result<()>;
 
@@ -69,6 +72,8 @@ pub fn repair(folder: &Folder, rules: &dyn Recompute, control: &Control) -> Resu
     for topic in Topic::ALL {
         repairs.failures.extend(Shelf::new(folder, topic, control).repair()?);
     }
+    repairs.failures.extend(rules.restore_rules()?);
+    removal::clear_leftovers(folder, control)?;
     strays::send_home(folder, control)?;
     for listed in folder.tables()? {
         let place = Place::of(folder, &listed.name);

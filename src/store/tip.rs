@@ -56,23 +56,31 @@ impl Tip {
         Ok(None)
     }
 
-    /// Whether sled wiped it unread. Once sled has read past it, it may free it like any other segment.
-    pub fn was_lost(&self) -> bool {
-        let is_passed = snapshot_end(&self.tree).is_ok_and(|end| end >= Some(self.end));
-        !is_passed && !self.is_in_place()
+    /// Whether sled has read past it, and so may free it like any other segment.
+    pub fn is_passed(&self) -> bool {
+        snapshot_end(&self.tree).is_ok_and(|end| end >= Some(self.end))
     }
 
-    /// Whether the log still holds it. If that cannot be read, it is safe to say no.
-    fn is_in_place(&self) -> bool {
-        let header = read_part(&self.log, self.offset, HEADER);
-        header.is_ok_and(|header| header.as_deref() == self.bytes.get(..HEADER))
+    /// Whether the log still holds it. On Windows and SMB that cannot be read while sled has the log locked.
+    pub fn is_in_place(&self) -> Result<bool> {
+        Ok(read_part(&self.log, self.offset, HEADER)?.as_deref() == self.bytes.get(..HEADER))
+    }
+
+    /// Puts back its header, if that was wiped before sled went on to use the log. sled must be closed.
+    pub fn restore_header(&self) -> Result<()> {
+        let is_wiped = read_part(&self.log, self.offset, HEADER)?.is_some_and(|header| header == [0; HEADER]);
+        if is_wiped { self.write(&self.bytes[..HEADER]) } else { Ok(()) }
     }
 
     /// Writes it back. sled must be closed.
     pub fn restore(&self) -> Result<()> {
+        self.write(&self.bytes)
+    }
+
+    fn write(&self, bytes: &[u8]) -> Result<()> {
         let write = |mut file: File| {
             file.seek(SeekFrom::Start(self.offset))?;
-            file.write_all(&self.bytes)?;
+            file.write_all(bytes)?;
             file.sync_all()
         };
         File::options().write(true).open(&self.log).and_then(write).writing(&self.log)

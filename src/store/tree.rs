@@ -39,6 +39,8 @@ pub struct Tree {
     /// `None` once it is closed.
     db: Option<sled::Db>,
     guard: Guard,
+    /// The end of the log, if it could not be looked at while the tree was open.
+    unchecked_tip: Option<Tip>,
     traffic: usize,
 }
 
@@ -142,7 +144,8 @@ impl Guard {
     /// Waits until sled's own threads have let go of the log, which can be a moment after the tree is dropped.
     fn await_silence(&self) {
         const TRIES: u32 = 60_000;
-        let Ok(log) = File::open(self.path().join(LOG)) else { return };
+        // NFS locks only a file that is open for writing.
+        let Ok(log) = File::options().write(true).open(self.path().join(LOG)) else { return };
         for _ in 0..TRIES {
             match log.try_lock() {
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
@@ -175,9 +178,16 @@ impl Tree {
         // A read that failed may work the second time.
         for _ in 0..2 {
             let opened = Self::start(guard.clone());
-            let Some(wiped) = tip.as_ref().filter(|tip| tip.was_lost()) else { return opened };
-            drop(opened);
-            wiped.restore().map_err(|error| guard.explain_log_error(error))?;
+            let Some(at_risk) = tip.as_ref().filter(|tip| !tip.is_passed()) else { return opened };
+            match (at_risk.is_in_place(), opened) {
+                (Ok(true), opened) => return opened,
+                (Err(_), Ok(mut tree)) => {
+                    tree.unchecked_tip = tip;
+                    return Ok(tree);
+                }
+                (_, opened) => drop(opened),
+            }
+            at_risk.restore().map_err(|error| guard.explain_log_error(error))?;
         }
         Err(damaged(table, "its data file cannot be read"))
     }
@@ -185,7 +195,7 @@ impl Tree {
     fn start(guard: Guard) -> Result<Self> {
         let config = sled::Config::new().path(guard.path()).cache_capacity(CACHE).flush_every_ms(None);
         let db = guard.call(move || config.open()).inspect_err(|_| guard.await_silence())?;
-        Ok(Self { db: Some(db), guard: Guard { allowance: ALLOWANCE, ..guard }, traffic: 0 })
+        Ok(Self { db: Some(db), guard: Guard { allowance: ALLOWANCE, ..guard }, unchecked_tip: None, traffic: 0 })
     }
 
     fn call<R>(&self, call: impl FnOnce(&sled::Db) -> sled::Result<R>) -> Result<R> {
@@ -234,7 +244,7 @@ impl Tree {
             Ok(())
         });
         self.guard.await_silence();
-        shut
+        self.unchecked_tip.take().map_or(Ok(()), |tip| tip.restore_header()).and(shut)
     }
 }
 

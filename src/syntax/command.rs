@@ -67,6 +67,20 @@ impl<'a> Command<'a> {
         }
     }
 
+    /// Whether it depends on the game in use.
+    pub fn runs_in_a_game(&self) -> bool {
+        match self {
+            Self::Get(target) | Self::Moves { target, .. } | Self::ComputePosition(target) => {
+                target.iter().any(|(game, _)| game.is_none())
+            }
+            Self::Use(game) => game.is_none(),
+            Self::Rules(command) => matches!(command, RuleCommand::Info),
+            Self::Format(_) | Self::Read(_) | Self::Help(_) | Self::Quit | Self::Unknown { .. } => false,
+            Self::Stored(_) | Self::Proofs(ProofCommand::List) | Self::Files(FileCommand::Identify { .. }) => false,
+            _ => true,
+        }
+    }
+
     /// The filter of a command whose rows may be sorted and paged.
     pub(super) fn paged_filter(&mut self) -> Option<&mut Filter<'a>> {
         match self {

@@ -105,7 +105,7 @@ impl<'a> Parser<'a, '_> {
             }
             moves.push(self.one_move()?);
             if self.peek().is_some() && !self.is_at(";") && !self.is_at("}") {
-                return Err(self.expected("`;` or `}`").with_help(self.advice_after_move()));
+                return Err(self.expected("`;` or `}`").with_help(self.spelling().unwrap_or(self.advice_after_move())));
             }
         }
     }
@@ -114,7 +114,7 @@ impl<'a> Parser<'a, '_> {
         match self.peek() {
             Some((_, ",")) => "put the piles of one option in brackets, as in `(x-1, y)`, and `;` between moves",
             Some((_, word)) if ["where", "when"].contains(&word) => "a condition follows `if`, as in `n/2 if n>0`",
-            Some((_, "&" | "|" | "!")) => "the connectives are `and`, `or` and `not`",
+            Some((_, "&" | "!")) => "the connectives are `and`, `or` and `not`",
             _ => "only `;` separates moves, and a product needs its `*`, as in `2*k`",
         }
     }

@@ -81,8 +81,10 @@ impl<'a> Parser<'a, '_> {
     /// The rest of a comparison. `a = b = c` means `a = b and b = c`, as it does on paper.
     fn chain(&mut self, left: Expression<'a>, operator: Operator) -> Result<Expression<'a>> {
         let (mut middle, mut size) = self.compared()?;
-        let mut chain = binary(operator, left, middle.clone());
+        let (mut chain, mut previous) = (binary(operator, left, middle.clone()), operator);
         while let Some((operator, _)) = self.operator_or_in(COMPARISON..=COMPARISON) {
+            self.require_plain_middle(&chain, [previous, operator], &middle)?;
+            previous = operator;
             // The middle operand stands twice in the tree.
             self.count_terms(size)?;
             let (next, next_size) = self.compared()?;
@@ -90,6 +92,29 @@ impl<'a> Parser<'a, '_> {
             (middle, size) = (next, next_size);
         }
         Ok(chain)
+    }
+
+    /// Refuses `a = b xor c = d`, which looks like two conditions and would be read as a chain. `0 < x xor y < 9` passes.
+    fn require_plain_middle(&mut self, before: &Expression, around: [Operator; 2], middle: &Expression) -> Result<()> {
+        use Operator::{AtLeast, AtMost, Greater, Less};
+        let ExpressionKind::Binary(Operator::Xor, operands) = &middle.kind else { return Ok(()) };
+        let is_number = |expression: &Expression| matches!(expression.kind, ExpressionKind::Number(_));
+        let is_range = matches!(around, [Less | AtMost, Less | AtMost] | [Greater | AtLeast, Greater | AtLeast])
+            && matches!(&before.kind, ExpressionKind::Binary(_, pair) if is_number(&pair[0]))
+            && !operands.iter().any(is_number);
+        if is_range || middle.span.start < operands[0].span.start {
+            return Ok(());
+        }
+        match &mut self.bare_xors {
+            Some(spans) => spans.push(middle.span.clone()),
+            None => {
+                let help = "for two conditions write `(a = b) xor (c = d)`, and for a nim-sum `a = (b xor c) = d`";
+                return Err(Error::input("`xor` between two comparisons is ambiguous")
+                    .at(&middle.span)
+                    .with_help(help));
+            }
+        }
+        Ok(())
     }
 
     /// An operand of a comparison, and its number of terms.

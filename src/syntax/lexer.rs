@@ -115,6 +115,17 @@ pub fn is_open(text: &str) -> bool {
     text.contains('{') && scan(text).is_ok_and(|(_, place)| place == Place::Moves)
 }
 
+/// Whether `text` ends in a definition whose brace is still to come.
+pub fn awaits_brace(text: &str) -> bool {
+    scan(text).is_ok_and(|(_, place)| place == Place::Heading)
+}
+
+/// The first two words of a command, in lower case. They say what a command that does not parse was meant to do.
+pub fn first_words(command: &str) -> [String; 2] {
+    let mut words = command.trim_start_matches(['.', ' ', '\t']).split(|c: char| !c.is_alphanumeric() && c != '_');
+    [(); 2].map(|()| words.find(|word| !word.is_empty()).unwrap_or_default().to_lowercase())
+}
+
 /// The text of rules with no comments, and with one space for each run of spaces and line ends.
 pub fn on_one_line(rules: &str) -> String {
     let code = rules.lines().map(|line| line.split('#').next().unwrap_or_default());

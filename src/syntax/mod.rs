@@ -76,9 +76,9 @@ pub fn parse_expression(text: &str) -> Result<tree::Expression<'_>> {
     Parser::new(text, &lexer::tokens(text)?).whole(Parser::expression)
 }
 
-/// A text that holds one `define` command, and nothing else but comments.
+/// A stored text that holds one `define` command, and nothing else but comments.
 pub fn parse_definition(text: &str) -> Result<Definition<'_>> {
     let mut tokens = lexer::tokens(text)?;
     tokens.retain(|token| !matches!(token.kind, Kind::Comment | Kind::Separator));
-    Parser::new(text, &tokens).whole(|parser| parser.expect("define").and_then(|()| parser.definition()))
+    Parser::of_stored(text, &tokens).whole(|parser| parser.expect("define").and_then(|()| parser.definition()))
 }

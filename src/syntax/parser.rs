@@ -18,11 +18,18 @@ pub struct Parser<'a, 't> {
     depth: u64,
     terms: u64,
     is_in_rules: bool,
+    /// In a stored text, where `xor` stands bare within a chain. It is a nim-sum there, and refused anywhere else.
+    pub bare_xors: Option<Vec<Span>>,
 }
 
 impl<'a, 't> Parser<'a, 't> {
     pub fn new(text: &'a str, tokens: &'t [Token]) -> Self {
-        Self { text, tokens, next: 0, depth: 0, terms: 0, is_in_rules: false }
+        Self { text, tokens, next: 0, depth: 0, terms: 0, is_in_rules: false, bare_xors: None }
+    }
+
+    /// For a text that was stored, and must keep its meaning.
+    pub fn of_stored(text: &'a str, tokens: &'t [Token]) -> Self {
+        Self { bare_xors: Some(Vec::new()), ..Self::new(text, tokens) }
     }
 
     /// Applies a rule that must use every token.
@@ -35,6 +42,7 @@ impl<'a, 't> Parser<'a, 't> {
                     FILTER_WORDS.iter().chain(&CLAUSE_WORDS).filter(|word| !word.eq_ignore_ascii_case(text)),
                     "remove it, or see `help`",
                 );
+                let help = self.spelling().map_or(help, String::from);
                 Err(Error::input(format!("unexpected {}", quoted(text))).at(&self.here()).with_help(help))
             }
             None => Ok(tree),
@@ -99,7 +107,26 @@ impl<'a, 't> Parser<'a, 't> {
 
     pub fn expected(&self, what: &str) -> Error {
         let found = self.peek().map_or("the end of the command".into(), |(_, text)| quoted(text));
-        Error::input(format!("expected {what}, found {found}")).at(&self.here())
+        let error = Error::input(format!("expected {what}, found {found}")).at(&self.here());
+        match self.spelling() {
+            Some(help) => error.with_help(help),
+            None => error,
+        }
+    }
+
+    /// How the language spells what a paper would write at the next token.
+    pub fn spelling(&self) -> Option<&'static str> {
+        let previous = self.tokens.get(self.next.checked_sub(1)?)?;
+        let is_tight = previous.span().end == self.here().start;
+        match self.peek()? {
+            (Kind::Word, _) | (_, "(") if previous.kind == Kind::Digits && is_tight => {
+                Some("a product needs its `*`, as in `2*k`")
+            }
+            (_, "{") if self.is_in_rules && self.depth > 0 => Some("a list takes square brackets, as in `[1,3,4]`"),
+            (_, "|" | "∣") => Some("for k | n write `n % k = 0`, and for |x| write `abs(x)`; the connective is `or`"),
+            (_, "⌊" | "⌈") => Some("`/` rounds down: write `n/2` for the floor, and `(n+1)/2` for the ceiling"),
+            _ => None,
+        }
     }
 
     pub fn expect(&mut self, expected: &str) -> Result<()> {

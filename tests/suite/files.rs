@@ -153,12 +153,11 @@ fn plots_are_pngs_with_their_marks() {
         reader.next_frame(&mut pixels).unwrap();
         move |colour: [u8; 3]| pixels.as_chunks().0.iter().filter(|&&pixel| pixel == colour).count()
     };
-    // Each of four cells has 360 by 360 pixels. One has the value 0, and one the greatest.
-    let count = colours("use wythoff; plot max<=1");
-    for end in [0.0, 1.0].map(|share| colorous::VIRIDIS.eval_continuous(share).as_array()) {
-        assert_eq!(count(end) / (360 * 360), 1);
-    }
-    // One dot stands in the legend.
-    let dots = |filter: &str| colours(&format!("use wythoff; plot value=0 {filter}"))([0, 114, 178]);
-    assert_eq!(dots("max<=5") * 4, dots("max<=2") * 6);
+    // Nine cells have the value 0, and two the greatest.
+    let count = colours("use wythoff; plot max<=12");
+    let [zero, one] = [0.0, 1.0].map(|share| count(colorous::VIRIDIS.eval_continuous(share).as_array()));
+    assert_eq!((2.0 * zero as f64 / one as f64).round(), 9.0, "{zero} {one}");
+    // A dot for each P-position, and one in the legend. Their edges are smoothed, so their sizes differ a little.
+    let dots = |filter: &str| colours(&format!("use wythoff; plot value=0 {filter}"))([0, 114, 178]) as f64;
+    assert!((dots("max<=5") / dots("max<=2") - 6.0 / 4.0).abs() < 0.1);
 }

@@ -66,6 +66,11 @@ fn compare(
 
 type Expression = (&'static str, fn(&[u64]) -> bool);
 
+/// The last `length` bits of a word, from right to left.
+fn reversed(word: u64, length: u64) -> u64 {
+    word.reverse_bits().unbounded_shr(64 - length as u32)
+}
+
 #[test]
 fn words() {
     const NAMES: [&str; 3] = ["length", "popcount", "value"];
@@ -94,7 +99,7 @@ fn words() {
         TestRunner::new(seeded(250)).run(&cases, |(top, fewer, conditions, pattern, expression, classes, by, skip)| {
             let (low, (expression, meets)) = (top.saturating_sub(fewer), EXPRESSIONS[expression]);
             let fields = |word: u64, length: u64| {
-                [length, word.count_ones().into(), TABLE[(word.reverse_bits() >> (64 - length)) as usize].into()]
+                [length, word.count_ones().into(), TABLE[reversed(word, length) as usize].into()]
             };
             let matches = |word: u64, length: u64| {
                 let fits = |part: &str, start: u64| {
@@ -111,14 +116,17 @@ fn words() {
                     && meets(&fields(word, length))
             };
             let mut expected = Vec::new();
-            for (word, length) in
-                (low.max(1)..=top).flat_map(|length| (0..1 << length).map(move |word: u64| (word, length)))
-            {
-                let image = (!word).reverse_bits() >> (64 - length);
+            for (word, length) in (low..=top).flat_map(|length| (0..1 << length).map(move |word: u64| (word, length))) {
+                let image = reversed(!word, length);
                 if matches(word, length) && !(classes && image < word && matches(image, length)) {
                     let fields = fields(word, length);
                     expected.push(Candidate {
-                        row: format!("{word:0width$b},{length},{},{}", fields[1], fields[2], width = length as usize),
+                        row: format!(
+                            "{},{length},{},{}",
+                            &format!("{word:064b}")[64 - length as usize..],
+                            fields[1],
+                            fields[2]
+                        ),
                         fields: fields.into(),
                     });
                 }

@@ -4,7 +4,7 @@ use crate::common::{Ran, Scratch};
 
 fn limited(scratch: &Scratch, script: &str) -> Ran {
     scratch.write("script", script);
-    scratch.run_shell("ulimit -v 400000; grundydb --format csv < script")
+    scratch.run_shell("ulimit -v 400000; grundydb --format csv --keep-going < script")
 }
 
 #[test]

@@ -25,6 +25,11 @@ fn taking(allows: impl Fn(&[u64]) -> bool + 'static) -> Moves {
     })
 }
 
+fn sorted(mut heaps: Position) -> Position {
+    heaps.sort();
+    heaps
+}
+
 fn touched(take: &[u64]) -> u64 {
     take.iter().filter(|&&amount| amount > 0).count() as u64
 }
@@ -139,6 +144,24 @@ fn moves_of(name: &str) -> Moves {
             options
         }),
         "lattice" => lattice(name),
+        "half_pass" => Box::new(|from| {
+            let takes = (1..=from[0] / 2).map(|take| vec![from[0] - take, from[1]]);
+            takes.chain((from[0] > 0 && from[1] > 0).then(|| vec![from[0], 0])).collect()
+        }),
+        "lctr" => Box::new(|from| {
+            let narrower = from.iter().map(|part| part - 1).filter(|&part| part > 0).collect();
+            from.split_first().map(|(_, rest)| [rest.to_vec(), narrower].into()).unwrap_or_default()
+        }),
+        // Turn one, two or three coins. Here heap 0 is a coin, and has a move.
+        "turtles" => Box::new(|from| {
+            let leaves = |heap: u64| {
+                let pairs = (0..heap).flat_map(|b| (0..b).map(move |a| vec![a, b]));
+                pairs.chain((0..heap).map(|a| vec![a])).chain([vec![]])
+            };
+            let options = (0..from.len())
+                .flat_map(|i| leaves(from[i]).map(move |left| [&from[..i], &left, &from[i + 1..]].concat()));
+            options.map(sorted).collect()
+        }),
         "zeckendorf" => zeckendorf(name.contains("reversed")),
         "kayles" => octal(vec![0, 7, 7]),
         "dawson" => octal(vec![0, 1, 3, 7]),

@@ -5,9 +5,9 @@ use std::io::{BufRead, BufReader};
 use crate::common::{Ran, Scratch};
 
 #[test]
-fn a_script_goes_on_after_a_bad_line_and_names_it() {
+fn a_script_may_go_on_after_a_bad_line_and_names_it() {
     let ran = Scratch::new().pipe(
-        "",
+        "--keep-going",
         b"\xef\xbb\xbfget 01 select value\r\n\n# note\nfnd 3\nget 0\xff1\n.GET 001 select value; quit\nget 1",
     );
     assert_eq!(ran.out, "value\n1\nvalue\n2\n");

@@ -184,7 +184,9 @@ fn a_sum_of_many_games_reads_each_table_once() {
 fn files_of_commands_and_the_end_mark_serve_other_programs() {
     let scratch = Scratch::new();
     scratch.write("setup", "use nim(2) # two piles\r\nget 1\r\nget 1 2 select value\r\n");
-    let ran = scratch.run("read setup; get 4 1 select value").fails_with("setup, line 2: this game has 2 piles");
+    let ran = scratch
+        .run_shell("grundydb --format csv --keep-going 'read setup; get 4 1 select value'")
+        .fails_with("setup, line 2: this game has 2 piles");
     assert_eq!(ran.out, "value\n3\nvalue\n5\n");
     scratch.write("circle", "read circle\nread circle\n");
     assert_eq!(scratch.run("read circle").fails_with("64 levels of nesting").err.matches("error").count(), 1);
@@ -192,5 +194,5 @@ fn files_of_commands_and_the_end_mark_serve_other_programs() {
     scratch.write("piped", "get 01 select value; fnd\n\nuse wythoff\nread setup\n");
     let ran = scratch.run_shell("grundydb --format csv --end '<>' < piped 2>&1 | grep -v '|\\|= help'");
     let error = "error: setup, line 2: this game has 2 piles, not 1";
-    assert_eq!(ran.out, format!("value\n1\n<>\nerror: line 1: unknown command `fnd`\n<>\n<>\n{error}\nvalue\n3\n<>\n"));
+    assert_eq!(ran.out, format!("value\n1\n<>\nerror: line 1: unknown command `fnd`\n<>\n<>\n{error}\n<>\n"));
 }

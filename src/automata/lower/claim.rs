@@ -34,8 +34,8 @@ pub struct Statement {
 pub fn lower_claim(formula: &Formula, setting: &Setting, control: &Control) -> Result<(Claim, Needs)> {
     let root = &formula.root;
     Lowering::run(setting, control, |lowering| {
-        let speaks_of_position =
-            root.contains(&|node| matches!(node, Node::Field(_) | Node::Value { position: None, .. }));
+        let speaks_of_position = root
+            .contains(&|node| matches!(node, Node::Field(_) | Node::SomeImage(_) | Node::Value { position: None, .. }));
         let mut variables = Vec::new();
         if let Some(game) = setting.game.as_ref().filter(|_| speaks_of_position) {
             let piles = Variable::piles(game.domain.piles());

@@ -7,6 +7,7 @@ use super::value::{Value, outside};
 use crate::automata::logic::predicate::Predicate;
 use crate::automata::logic::term::Term;
 use crate::base::error::{Result, Span};
+use crate::base::limits::proofs::COMBINED;
 use crate::expr::tree::{Expr, Function};
 
 impl Lowering<'_> {
@@ -21,12 +22,15 @@ impl Lowering<'_> {
                 Value::Condition(self.some_item(&arguments[1], |item| item.equals(wanted.clone()))?)
             }
             Function::Min | Function::Max => {
-                let list = self.value(first)?;
+                let list = self.whole_list(first)?;
                 Value::Number(self.extreme(list, usize::from(function == Function::Max), &whole.span)?)
             }
-            Function::Sum => Value::Number(total(self.value(first)?, Value::term)?),
-            Function::Len => Value::Number(length(self.value(first)?)?),
-            Function::Sort => Value::list(Term::sorted(self.value(first)?.terms()?).into_iter().map(Value::Number)),
+            Function::Sum => Value::Number(total(self.whole_list(first)?, Value::term)?),
+            Function::Len => Value::Number(length(self.whole_list(first)?)?),
+            Function::Sort => {
+                let terms = self.value(first)?.terms()?;
+                Value::list(self.sorted(terms)?.into_iter().map(Value::Number))
+            }
             Function::Reverse => Value::Items(self.value(first)?.items()?.into_iter().rev().collect()),
             Function::Join => Value::Items([self.value(first)?.items()?, self.value(&arguments[1])?.items()?].concat()),
             Function::Set => self.with_places_set(first, &arguments[1..])?,
@@ -38,17 +42,24 @@ impl Lowering<'_> {
         })
     }
 
+    /// A list whose items are to be combined into one term.
+    fn whole_list(&mut self, list: &Expr) -> Result<Value> {
+        let list = self.value(list)?;
+        self.allow_list(list)
+    }
+
     /// `list[place]`.
     pub fn index(&mut self, list: &Expr, place: &Expr, whole: &Expr) -> Result<Value> {
-        let (list, place) = (self.value(list)?, self.term(place)?);
+        let (list, place) = (self.whole_list(list)?, self.term(place)?);
         self.require_place(&place, &length(list.clone())?, &whole.span);
         if let Value::Range(first, _) = &list {
             return Ok(Value::Number(first.plus(&place).minus(&Term::number(1))));
         }
-        let mut found = None;
+        let (mut found, mut candidates) = (None, 0);
         for (guard, own_place, item) in numbered(list)? {
             let is_wanted = guard.and(own_place.equals(&place));
             if is_wanted.as_constant() != Some(false) {
+                candidates = COMBINED.check(candidates + 1)?;
                 found = Some(match found {
                     Some(other) => Value::choose(&is_wanted, item, other)?,
                     None => item,
@@ -60,7 +71,7 @@ impl Lowering<'_> {
 
     /// `list[first..last]`.
     pub fn slice(&mut self, [list, first, last]: &[Expr; 3]) -> Result<Value> {
-        let (list, first, last) = (self.value(list)?, self.term(first)?, self.term(last)?);
+        let (list, first, last) = (self.whole_list(list)?, self.term(first)?, self.term(last)?);
         let items = numbered(list)?.into_iter();
         let kept = items
             .map(|(guard, place, item)| (Predicate::all([guard, first.at_most(&place), place.at_most(&last)]), item));

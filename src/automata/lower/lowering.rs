@@ -12,7 +12,7 @@ use crate::automata::logic::term::Term;
 use crate::automata::variable::Variable;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result, Span};
-use crate::base::limits::proofs::UNROLLED;
+use crate::base::limits::proofs::{COMBINED, SORTED, UNROLLED};
 use crate::expr::tree::Slot;
 
 /// A constant range of at most this length is written out. No game has more piles, so every index of one is.
@@ -97,5 +97,27 @@ impl<'a> Lowering<'a> {
         self.unrolled += 1;
         UNROLLED.check(self.unrolled)?;
         self.control.check()
+    }
+
+    /// Allows a function of a whole list, whose terms grow with each item that is not a constant.
+    pub fn allow_list(&mut self, list: Value) -> Result<Value> {
+        let is_constant = |(guard, item): &(Predicate, Value)| {
+            guard.as_constant().is_some() && matches!(item, Value::Number(term) if term.as_number().is_some())
+        };
+        if let Value::Items(items) = &list {
+            COMBINED.check(items.iter().filter(|item| !is_constant(item)).count())?;
+        }
+        self.control.check().map(|()| list)
+    }
+
+    /// The terms in ascending order.
+    pub fn sorted(&mut self, terms: Vec<Term>) -> Result<Vec<Term>> {
+        if let Some(mut numbers) = terms.iter().map(Term::as_number).collect::<Option<Vec<_>>>() {
+            numbers.sort();
+            return Ok(numbers.into_iter().cloned().map(Term::number).collect());
+        }
+        SORTED.check(terms.len())?;
+        (0..terms.len() * terms.len() / 2).try_for_each(|_| self.count_item())?;
+        Ok(Term::sorted(terms))
     }
 }

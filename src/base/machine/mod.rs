@@ -17,9 +17,9 @@ pub mod output;
 
 use std::sync::OnceLock;
 
-pub use system::{file_size_limit, free_disk, sync_folder};
 #[cfg(feature = "shell")]
-pub use system::{has_input, prepare_process};
+pub use system::{ending_signals, has_input, prepare_process};
+pub use system::{file_size_limit, free_disk, sync_folder};
 pub use usage::{ThreadClock, free_memory};
 
 use super::error::{Error, Result};
@@ -37,6 +37,16 @@ pub fn require_memory(need: f64, work: impl FnOnce() -> String) -> Result<()> {
     }
     let free = free_memory();
     require_within(need, (free - RESERVE.min(free / 2)) as f64, work)
+}
+
+/// Refuses to let a collection double, once it has so many items of about so many bytes. Call it for each new item.
+#[inline]
+pub fn require_growth(items: usize, bytes_each: usize, work: &str) -> Result<()> {
+    if !items.is_power_of_two() {
+        return Ok(());
+    }
+    // A list that doubles holds its old items and its new room at once.
+    require_memory(2.0 * items as f64 * bytes_each as f64, || work.into())
 }
 
 /// The same for the store, which may use what is kept back from other work.

@@ -22,9 +22,24 @@ pub fn file_size_limit() -> u64 {
     getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX)
 }
 
-/// Makes the names in a folder durable.
+/// Makes the names in a folder durable, where the file system can. Shared folders often cannot.
 pub fn sync_folder(path: &Path) -> io::Result<()> {
-    File::open(path)?.sync_all()
+    match File::open(path)?.sync_all() {
+        Err(cause) if matches!(cause.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => Ok(()),
+        synced => synced,
+    }
+}
+
+/// The signals that ask the program to end, less any that it was started to ignore, as by `nohup`.
+#[cfg(feature = "shell")]
+pub fn ending_signals() -> Vec<i32> {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only writes the old one there.
+    #[allow(unsafe_code)]
+    let is_ignored = |signal: &i32| unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(*signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    };
+    [libc::SIGTERM, libc::SIGHUP].into_iter().filter(|signal| !is_ignored(signal)).collect()
 }
 
 /// Whether a read of stdin would return at once.

@@ -20,6 +20,12 @@ pub fn sync_folder(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// The signals that ask the program to end.
+#[cfg(feature = "shell")]
+pub fn ending_signals() -> Vec<i32> {
+    vec![signal_hook::consts::SIGTERM]
+}
+
 /// Whether a read of stdin is known to return at once. Here it never is.
 #[cfg(feature = "shell")]
 pub fn has_input(_: &io::Stdin) -> bool {

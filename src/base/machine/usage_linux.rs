@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::{Resource, getrlimit};
@@ -16,16 +17,35 @@ pub fn free_memory() -> u64 {
         let line = text.lines().find_map(|line| line.strip_prefix(key))?;
         Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
     };
-    let number = |file: &str| fs::read_to_string(file).ok()?.trim().parse::<u64>().ok();
+    static GROUP_LIMIT: LazyLock<Option<u64>> = LazyLock::new(|| {
+        group_limit(Path::new("/sys/fs/cgroup"), &fs::read_to_string("/proc/self/cgroup").unwrap_or_default())
+    });
     let status = |key: &str| kib("/proc/self/status", key).unwrap_or(0);
     let left = |limit: Option<u64>, key: &str| limit.map(|limit| limit.saturating_sub(status(key)));
     let bounds = [
         left(getrlimit(Resource::As).current, "VmSize:"),
         left(getrlimit(Resource::Data).current, "VmData:"),
-        left(number("/sys/fs/cgroup/memory.max"), "VmRSS:"),
+        left(*GROUP_LIMIT, "VmRSS:"),
     ];
     let system = kib("/proc/meminfo", "MemAvailable:").unwrap_or(DEFAULT_MEMORY);
     bounds.into_iter().flatten().fold(system, u64::min)
+}
+
+/// The least limit on memory of the process's control groups and their ancestors, as Slurm and systemd set them.
+///
+/// `groups` has a line `NUMBER:CONTROLLERS:PATH` for each hierarchy. That of version 2 names no controller.
+fn group_limit(root: &Path, groups: &str) -> Option<u64> {
+    let limits = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (hierarchy, file) = match controllers {
+            "" => (root.to_owned(), "memory.max"),
+            _ if controllers.split(',').any(|name| name == "memory") => (root.join("memory"), "memory.limit_in_bytes"),
+            _ => return None,
+        };
+        let limit = |group: &Path| fs::read_to_string(hierarchy.join(group).join(file)).ok()?.trim().parse().ok();
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(limit).min()
+    };
+    groups.lines().chain(["0::/"]).filter_map(limits).min()
 }
 
 /// Tells other threads how much processor time one thread has used.
@@ -46,5 +66,29 @@ impl ThreadClock {
         let ticks: Option<u32> =
             fields.split_whitespace().skip(11).take(2).map(|ticks| ticks.parse::<u32>().ok()).sum();
         Some(TICK * ticks?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_of_any_ancestor_counts_in_either_version() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("slurm/memory.max", "5000\n"),
+            ("slurm/job/memory.max", "max\n"),
+            ("slurm/job/step/memory.max", "7000\n"),
+            ("memory/batch/memory.limit_in_bytes", "3000\n"),
+            ("memory/batch/task/memory.limit_in_bytes", "9223372036854771712\n"),
+        ] {
+            let path = root.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, limit).unwrap();
+        }
+        assert_eq!(group_limit(root.path(), "0::/slurm/job/step\n"), Some(5000));
+        assert_eq!(group_limit(root.path(), "5:cpu,cpuacct:/slurm\n4:memory:/batch/task\n0::/\n"), Some(3000));
+        assert_eq!(group_limit(root.path(), "0::/elsewhere\n"), None);
     }
 }

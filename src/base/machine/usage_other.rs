@@ -11,7 +11,11 @@ const DEFAULT_MEMORY: u64 = 4 << 30;
 pub fn free_memory() -> u64 {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
-    if system.total_memory() == 0 { DEFAULT_MEMORY } else { system.available_memory() }
+    // No running system has nothing free, so 0 means that it did not say.
+    match [system.available_memory(), system.total_memory() / 2].into_iter().find(|&bytes| bytes > 0) {
+        Some(bytes) => bytes,
+        None => DEFAULT_MEMORY,
+    }
 }
 
 /// Would tell other threads how much processor time one thread has used.

@@ -9,6 +9,7 @@ use crate::game::registry::{Entry, GAMES};
 use crate::game::shipped;
 use crate::syntax::ast::Name;
 use crate::syntax::commands;
+use crate::syntax::commands::Usage;
 use crate::syntax::menu::{self, COMMANDS};
 
 const FILTER: &str = "\
@@ -68,7 +69,12 @@ pub const TOPICS: [(&[&str], &str); 5] = [
 ];
 
 fn overview() -> String {
-    let lines = COMMANDS.iter().map(|usage| format!("  {:<29}{}\n", usage.form, usage.summary));
+    const FORM_WIDTH: usize = 30;
+    let line = |usage: &&Usage| match usage.form {
+        form if form.len() + 2 <= FORM_WIDTH => format!("  {form:FORM_WIDTH$}{}\n", usage.summary),
+        form => format!("  {form}\n  {:FORM_WIDTH$}{}\n", "", usage.summary),
+    };
+    let lines = COMMANDS.iter().map(line);
     format!(
         "Commands:\n{}`help COMMAND` gives an example. Tab completes, and Ctrl-C stops a command.\n",
         lines.collect::<String>()

@@ -74,10 +74,9 @@ pub fn test<'a>(Setting { context, game, .. }: Setting, filter: &Filter, claim: 
         if counterexample.is_some() {
             context.report.found("the claim is false: the row is its first counterexample".into());
         } else {
-            report_coverage(
-                context,
-                rows.tested().map_or_else(|| covered(context, query), |tested| Ok(tested.into()))?,
-            );
+            // The cursor does not see the empty position.
+            let tested = rows.tested().filter(|_| !query.selection.takes_empty_position(&*query.game.space));
+            report_coverage(context, tested.map_or_else(|| covered(context, query), |tested| Ok(tested.into()))?);
         }
         Ok(Listed::boxed(query.game.space.clone(), counterexample.into_iter().map(Ok)))
     };
@@ -88,14 +87,15 @@ pub fn test<'a>(Setting { context, game, .. }: Setting, filter: &Filter, claim: 
 fn covered(context: &Context, query: &Query) -> Result<BigUint> {
     // The sources of this count are not those of the test.
     let context = &context.unreported();
-    let mut selection = Selection { claim: None, ..(*query.selection).clone() };
+    let mut selection = (*query.selection).clone();
+    selection.claim = None;
     selection.restrict(query.game.space.level_field(), 0, query.supply.level);
     Ok(Query::plan(context, &query.game, selection)?.open(context)?.tally(&[])?.into_values().sum())
 }
 
 fn report_coverage(context: &Context, covered: BigUint) {
     if covered == BigUint::ZERO {
-        context.control().warn("no position matches the filter, so the claim was not tested at all");
+        context.report.found("no position matches the filter, so the claim was not tested at all".into());
     } else {
         context.control().note(format!("the claim holds at {}", counted(covered, "position")));
     }

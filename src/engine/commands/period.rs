@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
+use crate::base::machine::require_growth;
 use crate::base::nimber::{Nimber, Statistic};
 use crate::base::report::Source;
 use crate::engine::context::Context;
@@ -30,10 +31,26 @@ struct Verdict {
 
 impl Verdict {
     /// What is seen in values that start at the index `first`.
-    fn observed(values: &[Nimber], first: u64) -> Self {
-        let period = observe(values).map(|period| Period { start: first + period.start, ..period });
+    ///
+    /// A period that holds from there on may have begun sooner, so it is followed back through the `earlier` values.
+    fn observed(values: &[Nimber], first: u64, earlier: impl FnOnce() -> Result<Vec<Nimber>>) -> Result<Self> {
+        let mut period = observe(values).map(|period| Period { start: first + period.start, ..period });
+        if let Some(period) = period.as_mut().filter(|period| period.start == first && first > 0) {
+            let earlier = earlier()?;
+            let all = [&earlier, values].concat();
+            let repeats = |&index: &usize| {
+                i128::from(all[index]) + i128::from(period.saltus) == i128::from(all[index + period.length as usize])
+            };
+            period.start -= (0..earlier.len()).rev().take_while(repeats).count() as u64;
+        }
         let checked_to = values.len().checked_sub(1).map(|last| first + last as u64);
-        Self { period, status: if period.is_some() { "observed" } else { "none" }, checked_to }
+        Ok(Self { period, status: if period.is_some() { "observed" } else { "none" }, checked_to })
+    }
+
+    /// The same for the heaps from `first` on, given the values from heap 0.
+    fn observed_from(values: &[Nimber], first: u64) -> Result<Self> {
+        let (earlier, later) = values.split_at(values.len().min(first as usize));
+        Self::observed(later, first, || Ok(earlier.to_vec()))
     }
 
     fn row(self) -> Stream {
@@ -92,8 +109,7 @@ fn of_heaps(context: &Context, game: &Game, selection: &Selection) -> Result<Ver
         None if theorem.is_some() => search(context, &table, u64::MAX, deadline())?,
         None => search(context, &table, context.open_bound(game, context.stored_level(game)?)?, None)?,
     };
-    let seen = || Verdict::observed(values.get(first as usize..).unwrap_or_default(), first);
-    Ok(period.and_then(proved).unwrap_or_else(seen))
+    period.and_then(proved).map_or_else(|| Verdict::observed_from(&values, first), Ok)
 }
 
 /// The period of the heaps' elements in the misère quotient.
@@ -123,24 +139,38 @@ fn of_elements(context: &Context, game: &Game, selection: &Selection) -> Result<
     if let Some(period) = quotient.period() {
         return Ok(Verdict { period: Some(period), status: "proved", checked_to: Some(quotient.heaps() - 1) });
     }
-    let verdict = Verdict::observed(quotient.sequence().get(first as usize..).unwrap_or_default(), first);
+    let verdict = Verdict::observed_from(&quotient.sequence(), first)?;
     // The numbers of elements are mere labels, so a saltus in them means nothing.
     let has_saltus = verdict.period.is_some_and(|period| period.saltus != 0);
     Ok(if has_saltus { Verdict { period: None, status: "none", ..verdict } } else { verdict })
 }
 
 fn of_row(context: &Context, query: &Query, pile: Field) -> Result<Verdict> {
-    let mut rows = query.open(context)?.rows(BigUint::ZERO)?;
-    let (mut first, mut values) = (None, Vec::new());
+    let row = sizes_and_values(context, query, pile)?;
+    if let Some(pair) = row.windows(2).find(|pair| pair[0].0 + 1 != pair[1].0) {
+        return Err(Error::input(format!("the run of positions has a gap before {pile}={}", pair[1].0)));
+    }
+    let first = row.first().map_or(0, |&(size, _)| size);
+    let earlier = || {
+        limits::POINTS.check(first).map_err(|error| error.within("the start of the period is too far back"))?;
+        let mut selection = (*query.selection).clone();
+        selection.intervals.retain(|(field, _)| matches!(field, Field::Pile(_)) && *field != pile);
+        selection.restrict(pile, 0, first - 1);
+        let before = sizes_and_values(context, &Query::plan(context, &query.game, selection)?, pile)?;
+        let unbroken = before.iter().rev().zip((0..first).rev()).take_while(|((size, _), expected)| size == expected);
+        Ok(before[before.len() - unbroken.count()..].iter().map(|&(_, value)| value).collect())
+    };
+    Verdict::observed(&row.iter().map(|&(_, value)| value).collect::<Vec<_>>(), first, earlier)
+}
+
+fn sizes_and_values(context: &Context, query: &Query, pile: Field) -> Result<Vec<(u64, Nimber)>> {
+    let (mut rows, mut row) = (query.open(context)?.rows(BigUint::ZERO)?, Vec::new());
     while rows.advance()? {
         let fields = rows.fields()?;
-        let size = fields[pile.slot()] as u64;
-        if size != *first.get_or_insert(size) + values.len() as u64 {
-            return Err(Error::input(format!("the run of positions has a gap before {pile}={size}")));
-        }
         let too_large = || Error::limit("a value is past the limit of 2^32 - 1 in a search for a period");
-        values.push(fields[Field::Value.slot()].to_u32().ok_or_else(too_large)?);
-        limits::POINTS.check(values.len())?;
+        row.push((fields[pile.slot()] as u64, fields[Field::Value.slot()].to_u32().ok_or_else(too_large)?));
+        limits::POINTS.check(row.len())?;
+        require_growth(row.len(), 24, "holding this row of values")?;
     }
-    Ok(Verdict::observed(&values, first.unwrap_or(0)))
+    Ok(row)
 }

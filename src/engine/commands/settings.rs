@@ -1,11 +1,12 @@
 //! `use`, `format`, `read` and `quit`, which steer the session.
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::limits;
-use crate::engine::answer::{Reply, Script};
-use crate::engine::files::open::open;
+use crate::engine::answer::Reply;
+use crate::engine::files::open::{open, path_of};
 use crate::engine::games;
 use crate::engine::plan::{Plan, Setting, Work};
+use crate::engine::script::Script;
 use crate::formats::write::Format;
 use crate::syntax::ast::Name;
 use crate::syntax::term::Term;
@@ -25,21 +26,10 @@ pub fn format<'a>(setting: Setting, name: Option<&Name>) -> Result<Plan<'a>> {
 }
 
 pub fn read<'a>(setting: Setting, file: &Name) -> Result<Plan<'a>> {
-    use std::io::Read;
+    limits::NESTING.check(setting.scripts.len() + 1)?;
     let input = open(setting, file)?;
-    let run = move |_: &_| {
-        let (name, mut bytes) = (input.name, Vec::new());
-        let mut decoded = encoding_rs_io::DecodeReaderBytes::new(input.bytes).take(limits::LINE.most + 1);
-        decoded.read_to_end(&mut bytes).map_err(|cause| Error::io("read it", &cause).within(&name))?;
-        limits::LINE
-            .check(bytes.len())
-            .map_err(|error| error.within(&name).with_help("pipe so long a script to stdin"))?;
-        let not_text =
-            |_| Error::input("this is not valid UTF-8").within(&name).with_help("save the commands as UTF-8");
-        let text = String::from_utf8(bytes).map_err(not_text)?.replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Reply::Read(Script { name, text }))
-    };
-    Ok(Plan::effect("reading commands", run).detailed(file.text))
+    let script = Script::new(Some(input.name), path_of(file), input.bytes, false);
+    Ok(Plan::effect("reading commands", |_| Ok(Reply::Read(script))).detailed(file.text))
 }
 
 pub fn quit<'a>() -> Plan<'a> {

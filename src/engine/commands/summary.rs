@@ -5,7 +5,6 @@ use num_traits::ToPrimitive;
 
 use crate::base::batch::Batch;
 use crate::base::error::{Error, Result};
-use crate::base::limits;
 use crate::base::listing::Index;
 use crate::base::text::{polynomial, quoted};
 use crate::engine::context::Context;
@@ -18,6 +17,7 @@ use crate::select::board::{pile_count, resolve_field};
 use crate::select::computed::{Computed, Outside};
 use crate::select::matches::{Groups, Matches};
 use crate::select::selection::Selection;
+use crate::select::tally::allow_groups;
 use crate::space::field::{Field, NO_FIELDS};
 use crate::syntax::ast::{Column, Filter};
 
@@ -67,8 +67,9 @@ impl Grouping {
         };
         let mut groups = Groups::new();
         let mut add = |key: Result<Vec<i64>>, count: BigUint| {
+            let before = groups.len();
             *groups.entry(key?).or_default() += count;
-            limits::GROUPS.check(groups.len())
+            if groups.len() > before { allow_groups(groups.len()) } else { Ok(()) }
         };
         let mut named: Vec<Field> = keys.iter().flat_map(|key| key.mentions.fields.iter().copied()).collect();
         named.sort_by_key(|field| field.slot());

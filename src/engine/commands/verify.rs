@@ -10,7 +10,7 @@ use crate::engine::context::Context;
 use crate::engine::heaps::quotients;
 use crate::engine::kept::Kept;
 use crate::engine::plan::{Plan, Setting};
-use crate::engine::proofs::recheck::wrong_proofs;
+use crate::engine::proofs::recheck::verify_proofs;
 use crate::engine::reader;
 use crate::engine::rows::stream;
 use crate::engine::supply::{Access, Supply};
@@ -35,24 +35,23 @@ pub fn verify<'a>(Setting { context, game, .. }: Setting<'a>, filter: &Filter) -
         let table = &context.catalogue.table(game).table;
         // It is the disk that is checked, not the cache.
         table.forget();
-        if let Some(supply) = planned
-            && supply.open(context)?.is_none_or(|reader| reader.level() < supply.level)
-        {
-            context.control().note(format!("the table of {game} ends before that, so this covers only what is stored"));
-        }
+        let reach = planned.map(|supply| supply.open(context)).transpose()?.flatten().map(|reader| reader.level());
         let manifest = table.manifest()?;
         let (heaps, wrong_quotients) = quotients::verify(context, game)?;
         let kept = kept_values(context, game, bound)?;
         let checked_apart = heaps + kept.len() as u64;
-        if manifest.values + checked_apart == 0 && bound.is_none() {
-            context.control().note(format!("nothing of {game} is stored"));
+        let (proofs, wrong_proofs) = verify_proofs(context, game)?;
+        if manifest.values + checked_apart + proofs == 0 {
+            context.report.found(format!("nothing of {game} is stored, so nothing was checked"));
+        } else if reach < bound {
+            context.control().note(format!("the table of {game} ends before that, so this covers only what is stored"));
         }
         context.report.used(Source::Stored);
         let end = bound.and_then(|level| game.space.size(level).ok()).unwrap_or(u64::MAX).min(manifest.values);
         let wrong = wrong_values(context, game, table, &manifest, end)?
             + wrong_periods(context, game, table, &manifest)?
             + wrong_kept_values(context, game, &kept)?
-            + wrong_proofs(context, game)?;
+            + wrong_proofs;
         Ok(stream([wrong + wrong_quotients], move |wrong, batch| {
             batch.number(end + checked_apart).number(wrong);
         }))
@@ -94,7 +93,9 @@ fn wrong_kept_values(context: &Context, game: &Game, kept: &[(Vec<u64>, Nimber)]
     }
     if wrong > 0 {
         let (wrong, checked) = (grouped(wrong), counted(kept.len(), "kept value"));
-        context.report.found(format!("the rules contradict {wrong} of {checked}; `drop {game}` and compute it again"));
+        context.report.found(format!(
+            "the rules contradict {wrong} of {checked}; `drop {game} with proofs` and compute it again"
+        ));
     }
     Ok(wrong)
 }

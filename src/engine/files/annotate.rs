@@ -3,6 +3,7 @@
 use super::claims::{Claims, Row, positions};
 use super::data::Data;
 use super::endless::Endless;
+use super::open::path_of;
 use crate::base::batch::Batch;
 use crate::base::cell::Cell;
 use crate::base::error::{Error, Result};
@@ -13,6 +14,7 @@ use crate::engine::rows::Rows;
 use crate::engine::subject::{Subject, row_columns};
 use crate::formats::read::{self, Expect};
 use crate::game::Game;
+use crate::game::theory::Known;
 use crate::syntax::ast::Filter;
 use crate::syntax::family::files::DataFile;
 
@@ -37,9 +39,10 @@ struct Annotation {
     kept: Option<Vec<Kept>>,
 }
 
-/// The cells that the game's own columns do not take the place of.
-fn others<'a>(row: &'a Row, own: &'a [String]) -> impl Iterator<Item = (Kept, &'a str)> {
-    let is_own = |name: &str| own.iter().any(|own| own.eq_ignore_ascii_case(name.trim()));
+/// The cells that the game's own columns do not take the place of. In a file that `is_replaced`, `Value` is not `value`.
+fn others<'a>(row: &'a Row, own: &'a [String], is_replaced: bool) -> impl Iterator<Item = (Kept, &'a str)> {
+    let is_own =
+        move |name: &str| own.iter().any(|own| own == name || !is_replaced && own.eq_ignore_ascii_case(name.trim()));
     row.others.iter().enumerate().filter(move |(_, (name, _))| !is_own(name)).map(|(place, (name, text))| {
         let namesakes = row.others[..place].iter().filter(|(earlier, _)| earlier == name).count();
         (Kept { name: name.clone(), namesakes }, text.as_str())
@@ -59,6 +62,13 @@ impl Annotation {
     /// The names of all the columns, no two alike.
     fn columns(&self) -> Vec<String> {
         let mut columns = self.own.clone();
+        // A file that is replaced keeps its own names for the position.
+        let names = self.claims.reader.position_names();
+        let is_position =
+            |own: &String| ["heap", "word", "partition", "position"].contains(&own.as_str()) || own.starts_with('x');
+        if self.is_replaced && columns.iter().take_while(|own| is_position(own)).count() == names.len() {
+            columns[..names.len()].clone_from_slice(&names);
+        }
         for kept in self.kept.iter().flatten() {
             let stem = if kept.name.is_empty() { "unnamed" } else { &kept.name };
             let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
@@ -72,7 +82,7 @@ impl Annotation {
     fn kept_cells<'a>(&'a self, row: &'a Row) -> Result<Vec<&'a str>> {
         let kept = self.kept.as_deref().unwrap_or_default();
         let mut cells = vec![""; kept.len()];
-        for (column, text) in others(row, &self.own).filter(|(_, text)| !text.is_empty()) {
+        for (column, text) in others(row, &self.own, self.is_replaced).filter(|(_, text)| !text.is_empty()) {
             let is_it = |known: &Kept| known.name == column.name && known.namesakes == column.namesakes;
             let name = quoted(&column.name);
             match kept.iter().position(is_it) {
@@ -90,11 +100,29 @@ impl Annotation {
         Ok(cells)
     }
 
+    /// Refuses to put the game's cells in the place of others that the file has under the same names.
+    fn require_same_cells(&self, row: &Row, known: &Known) -> Result<()> {
+        let columns = row.subject.columns();
+        let mut own = Batch::new(columns.len());
+        row.subject.push_row(known, &mut own);
+        for (name, text) in row.others.iter().filter(|(_, text)| !text.is_empty()) {
+            if columns.iter().position(|own| own == name).is_some_and(|place| own.row(0).cell(place).to_text() != *text)
+            {
+                let message = format!("{} in the column {} would be lost", quoted(text), quoted(name));
+                return Err(Error::input(message).with_help("write into another file; `check` lists wrong values"));
+            }
+        }
+        Ok(())
+    }
+
     fn push(&self, row: &Row, batch: &mut Batch) -> Result<()> {
         if matches!(row.subject, Subject::Sum(_)) != self.is_of_sums {
             return Err(Error::input("sums and single positions have different columns, so one file cannot mix them"));
         }
         let (kept, known) = (self.kept_cells(row)?, row.subject.evaluate(&self.claims.context)?);
+        if self.is_replaced {
+            self.require_same_cells(row, &known)?;
+        }
         if self.has_partitions {
             batch.text(&row.partition().unwrap_or_default());
         }
@@ -137,8 +165,9 @@ fn run(context: &Context, game: &Game, data: Data, in_order: Endless, keeps: boo
     }
     // A spreadsheet may leave columns at the right that have neither names nor cells.
     let is_real = |(kept, text): &(Kept, &str)| !kept.name.is_empty() || !text.is_empty();
-    let kept =
-        keeps.then(|| first.iter().flat_map(|row| others(row, &own)).filter(is_real).map(|(kept, _)| kept).collect());
+    let kept = keeps.then(|| {
+        first.iter().flat_map(|row| others(row, &own, is_replaced)).filter(is_real).map(|(kept, _)| kept).collect()
+    });
     let is_of_sums = first.as_ref().is_some_and(|row| matches!(row.subject, Subject::Sum(_)));
     let mut annotation = Annotation { claims, first, own, is_of_sums, has_partitions, is_replaced, kept };
     Ok(context.rows(annotation.columns(), Box::new(move |batch| annotation.push_next(batch))))
@@ -147,6 +176,7 @@ fn run(context: &Context, game: &Game, data: Data, in_order: Endless, keeps: boo
 pub fn annotate<'a>(setting: Setting<'a>, file: &DataFile, rows: &Filter, keeps: bool) -> Result<Plan<'a>> {
     let in_order = Endless::new(setting.context, setting.game, rows)?;
     let data = Data::bind(setting, file)?;
+    let rewrites = data.is_replaced.then(|| path_of(&file.name));
     let run = move |context: &Context| run(context, setting.game, data, in_order, keeps);
-    Ok(Plan::new("annotating", Work::Rows(None, Box::new(run))))
+    Ok(Plan { rewrites, ..Plan::new("annotating", Work::Rows(None, Box::new(run))) })
 }

@@ -1,20 +1,33 @@
 //! `check`: the values in a file that are wrong.
 
-use super::claims::{Claims, Row, positions};
+use std::collections::BTreeSet;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::claims::{Claims, Row, fixed_value, positions};
 use super::data::Data;
 use super::endless::Endless;
 use crate::base::batch::Batch;
+use crate::base::cell::Cell;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
 use crate::base::text::{counted, grouped};
 use crate::engine::context::Context;
 use crate::engine::plan::{Plan, Setting};
+use crate::engine::query::Query;
 use crate::engine::rows::Stream;
 use crate::engine::subject::{Subject, outcome, push_value};
 use crate::engine::values::Values;
 use crate::formats::read::{self, Expect, Reader, Score};
 use crate::game::Game;
 use crate::game::theory::Known;
+use crate::select::board::pile_count;
+use crate::select::selection::Selection;
+use crate::solve::misere::game::HeapRules;
+use crate::solve::misere::genus::Genera;
+use crate::solve::period::Theorem;
 use crate::space::notation::Style;
+use crate::space::position::{Position, saturated, widened};
 use crate::syntax::ast::Filter;
 use crate::syntax::family::files::DataFile;
 
@@ -28,11 +41,72 @@ enum Fault {
     Value(Known),
     /// The outcome; the flag is the true one.
     Outcome(bool),
+    /// The genus as given, and as it is.
+    Genus([String; 2]),
+}
+
+/// The exponents of a genus, less those that only go on alternating.
+fn shortest(mut exponents: &[u8]) -> &[u8] {
+    while let [.., repeated, _, last] = exponents
+        && repeated == last
+    {
+        exponents = &exponents[..exponents.len() - 1];
+    }
+    exponents
+}
+
+fn genus_fault(context: &Context, subject: &Subject, value: &BigInt, exponents: &str) -> Result<Option<Fault>> {
+    let (game, position) = match subject {
+        Subject::Single(part) if part.game.is_one_heap() && part.position.piles().len() == 1 => {
+            (part.game.in_normal_play(), &part.position)
+        }
+        _ => return Err(Error::input("a genus is checked only for one heap of a one-heap game")),
+    };
+    let true_value = Values::around(context, &game, position)?.exact(position)?;
+    let (control, heap) = (context.control(), saturated(position.piles())[0]);
+    let mut genera = Genera::new(Theorem::covering(&game), control);
+    let genus = genera.exponents(&HeapRules::new(&game, control), heap)?.genus(true_value);
+    let is_right = genus.split_once('^').is_some_and(|(own_value, own)| {
+        own_value == value.to_string() && shortest(own.as_bytes()) == shortest(exponents.as_bytes())
+    });
+    Ok((!is_right).then(|| Fault::Genus([format!("{value}^{exponents}"), genus])))
+}
+
+/// The rows of the filter that a list of positions lacks, though they lie below its last. A symmetric image counts.
+fn unlisted(
+    context: &Context,
+    game: &Game,
+    selection: &Selection,
+    listed: &[Position],
+) -> Result<Vec<(Position, BigUint)>> {
+    let (space, symmetry) = (&*game.space, game.rules.symmetry()?);
+    let Some(last) = listed.iter().max_by_key(|position| space.level_of(position)) else { return Ok(Vec::new()) };
+    let (mut selection, level) = (selection.clone(), space.level_of(last));
+    selection.restrict(space.level_field(), 0, level);
+    let (listed, last): (BTreeSet<&Position>, _) = (listed.iter().collect(), saturated(last.piles()));
+    let (mut rows, mut missing) = (Query::plan(context, game, selection)?.open(context)?.all_rows()?, Vec::new());
+    while rows.advance()? {
+        let (position, value) = rows.found();
+        let piles = saturated(position.piles());
+        let is_missing = match pile_count(space) {
+            0 => space.level_of(&position) < level && !listed.contains(&position),
+            _ => {
+                piles.iter().zip(&last).all(|(pile, most)| pile <= most)
+                    && !symmetry.any_image(&piles, |image| listed.contains(&Position::Piles(widened(image))))
+            }
+        };
+        missing.extend(is_missing.then_some((position, value)));
+        limits::OPTIONS.check(missing.len()).map_err(|_| Error::limit("too many positions are missing to list"))?;
+    }
+    Ok(missing)
 }
 
 fn fault(context: &Context, Row { subject, claim, .. }: &Row) -> Result<Option<Fault>> {
-    if claim.value.is_none() && claim.loses.is_none() {
-        let help = "`annotate` fills in values; `identify` takes distributions";
+    if let (Some(value), Some(exponents)) = (&claim.value, &claim.exponents) {
+        return genus_fault(context, subject, value, exponents);
+    }
+    if claim.is_empty() {
+        let help = "for a list of P-positions add `value=0`; `annotate` fills in values";
         return Err(Error::input("the value is missing").with_help(help));
     }
     let mut known = subject.evaluate(context)?;
@@ -69,7 +143,9 @@ fn score(mut claims: Claims) -> Result<Score> {
 
 struct Check {
     claims: Claims,
-    style: Style,
+    game: Game,
+    /// What a list of positions lacks, once it has been read to its end, and how many those are.
+    missing: Option<(std::vec::IntoIter<(Position, BigUint)>, usize)>,
     checked: u64,
     wrong: u64,
     first_wrong_line: Option<u64>,
@@ -80,7 +156,9 @@ struct Check {
 impl Check {
     /// Adds the next row that is wrong, and says whether there is one.
     fn next_wrong(&mut self, batch: &mut Batch) -> Result<bool> {
-        while let Some(row) = self.claims.next(true)? {
+        while self.missing.is_none()
+            && let Some(row) = self.claims.next(true)?
+        {
             if self.checked == 0 {
                 self.claims.note_order();
             }
@@ -96,20 +174,30 @@ impl Check {
                 (Some(Fault::Outcome(loses)), _) => {
                     _ = batch.text(&row.position()).text(outcome(!loses)).text(outcome(loses))
                 }
+                (Some(Fault::Genus([given, genus])), _) => _ = batch.text(&row.position()).text(&given).text(&genus),
                 _ => continue,
             }
             self.wrong += 1;
             self.first_wrong_line.get_or_insert(self.claims.reader.line());
             return Ok(true);
         }
-        self.conclude();
-        Ok(false)
+        if self.missing.is_none() {
+            let missing = unlisted(&self.claims.context, &self.game, self.claims.selection(), &self.claims.listed)?;
+            let count = missing.len();
+            self.missing = Some((missing.into_iter(), count));
+        }
+        let Some((position, value)) = self.missing.as_mut().and_then(|(missing, _)| missing.next()) else {
+            self.conclude();
+            return Ok(false);
+        };
+        batch.text(&self.game.space.write(&position)).push(Cell::Empty).big(&value);
+        Ok(true)
     }
 
     /// A likely cause of wrong values, other than the values themselves.
     fn likely_cause(&self) -> Option<&'static str> {
         let is_out_of_step = self.claims.first_in_order.is_some() && 2 * self.wrong > self.checked;
-        match self.style {
+        match self.game.space.style() {
             Style::Piles(2) if is_out_of_step => Some(
                 "the values may be in another order: add `order total` for antidiagonals, `where x2<=x1` for a \
                  triangle, or `x1=3` for one row; `identify` tries all of these",
@@ -128,14 +216,18 @@ impl Check {
     fn conclude(&self) {
         let (name, context, checked) =
             (self.claims.reader.name(), &self.claims.context, counted(self.checked, "value"));
+        let missing = self.missing.as_ref().map_or(0, |(_, count)| *count);
+        if missing > 0 {
+            context.report.found(format!("{name} lacks {} below its last", counted(missing, "position")));
+        }
         if let Some(line) = self.first_wrong_line {
             let cause = self.likely_cause().map(|cause| format!("\n{cause}")).unwrap_or_default();
             let wrong = grouped(self.wrong);
             context.report.found(format!("{name}: {wrong} of {checked} wrong, the first on line {line}{cause}"));
         } else if self.checked == 0 {
             let matching = if self.claims.left_out > 0 { " that match the filter" } else { "" };
-            context.control().warn(format!("{name} has no rows{matching}, so nothing was checked"));
-        } else {
+            context.report.found(format!("{name} has no rows{matching}, so nothing was checked"));
+        } else if missing == 0 {
             context.control().note(format!("{name}: {checked}, none wrong"));
         }
     }
@@ -143,7 +235,9 @@ impl Check {
 
 fn run(context: &Context, game: &Game, data: Data, in_order: Endless) -> Result<Stream> {
     let (control, shape) = (context.control(), data.shape);
-    let expect = Expect { positions: positions(game, in_order.selection()), values: true, ..Expect::default() };
+    let may_be_list = fixed_value(in_order.selection()).is_some();
+    let expect =
+        Expect { positions: positions(game, in_order.selection()), values: true, may_be_list, ..Expect::default() };
     let file = data.open(expect, control)?;
     let mut judge = |reader: Reader| score(Claims::new(context, game, reader, in_order.restarted()));
     let reader = match shape {
@@ -151,8 +245,15 @@ fn run(context: &Context, game: &Game, data: Data, in_order: Endless) -> Result<
         None => read::choose(file, Some(&mut judge), control)?,
     };
     let claims = Claims::new(context, game, reader, in_order).filtered()?;
-    let style = game.space.style();
-    let mut check = Check { claims, style, checked: 0, wrong: 0, first_wrong_line: None, has_intact_word: false };
+    let mut check = Check {
+        claims,
+        game: game.clone(),
+        missing: None,
+        checked: 0,
+        wrong: 0,
+        first_wrong_line: None,
+        has_intact_word: false,
+    };
     Ok(Box::new(move |batch| check.next_wrong(batch)))
 }
 

@@ -12,6 +12,7 @@ use crate::game::Game;
 use crate::select::selection::Selection;
 use crate::space::field::Field;
 use crate::space::notation::Style;
+use crate::space::position::Position;
 use crate::syntax;
 
 /// One row of a file.
@@ -55,6 +56,11 @@ pub fn positions(game: &Game, selection: &Selection) -> Positions {
     }
 }
 
+/// The one value that a filter allows, if it allows no other.
+pub fn fixed_value(selection: &Selection) -> Option<u64> {
+    Some(selection.range(Field::Value)).filter(|values| values.low == values.high).map(|values| values.low)
+}
+
 pub struct Claims {
     pub reader: Reader,
     pub context: Context,
@@ -67,12 +73,31 @@ pub struct Claims {
     /// What the filter lets through of the positions that the file names, and how many it has not.
     scope: Option<Scope>,
     pub left_out: u64,
+    /// The value that the filter fixes, which a position is claimed to have if the file gives it none.
+    listed_value: Option<u64>,
+    /// The positions that were given so.
+    pub listed: Vec<Position>,
 }
 
 impl Claims {
     pub fn new(context: &Context, game: &Game, reader: Reader, in_order: Endless) -> Self {
-        let (context, game) = (context.clone(), game.clone());
-        Self { reader, context, game, in_order, taken: 0, first_in_order: None, scope: None, left_out: 0 }
+        let (context, game, listed_value) = (context.clone(), game.clone(), fixed_value(in_order.selection()));
+        Self {
+            reader,
+            context,
+            game,
+            in_order,
+            taken: 0,
+            first_in_order: None,
+            scope: None,
+            left_out: 0,
+            listed_value,
+            listed: Vec::new(),
+        }
+    }
+
+    pub fn selection(&self) -> &Selection {
+        self.in_order.selection()
     }
 
     /// Passes over the rows whose positions the filter does not match.
@@ -95,9 +120,13 @@ impl Claims {
                 Some(Entry::Distribution(_)) => {
                     return Err(self.reader.locate(Error::input("a distribution does not say which value is whose")));
                 }
-                Some(Entry::Row { place, claim, others }) => {
+                Some(Entry::Row { place, mut claim, others }) => {
                     let is_in_order = matches!(place, Place::Next | Place::Nth(_));
                     let (subject, is_partition) = self.subject(place).map_err(|error| self.reader.locate(error))?;
+                    if let Some(value) = self.listed_value.filter(|_| needs_values && claim.is_empty()) {
+                        claim.value = Some(value.into());
+                        self.listed.extend(subject.parts().iter().map(|part| part.position.clone()));
+                    }
                     let admits = |scope: &Scope| scope.admits(&self.context, &subject, claim.value.as_ref());
                     let is_admitted = self.scope.as_ref().filter(|_| !is_in_order).map_or(Ok(true), admits);
                     if is_admitted.map_err(|error| self.reader.locate(error))? {

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use super::open::open;
+use super::open::{open, path_of};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::machine::output::is_same_file;
@@ -36,9 +36,8 @@ impl Data {
     }
 
     pub fn bind(setting: Setting, file: &DataFile) -> Result<Self> {
-        let path = if file.name.text == "-" { "/dev/stdin".into() } else { shellexpand::tilde(file.name.text) };
-        let into = setting.into.map(|into| shellexpand::tilde(into.text));
-        let is_replaced = into.is_some_and(|into| is_same_file(Path::new(&*path), Path::new(&*into)));
+        let is_replaced =
+            setting.into.is_some_and(|into| into.text != "-" && is_same_file(&path_of(&file.name), &path_of(into)));
         Self::new(open(setting, &file.name)?, file, is_replaced)
     }
 

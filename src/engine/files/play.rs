@@ -42,7 +42,9 @@ fn identity(board: &[Part]) -> Vec<(String, Position)> {
     for Part { game, position } in board {
         for mut piece in game.space.parts(position) {
             match &mut piece {
-                Position::Piles(heap) if game.space.style() == Style::Heaps && heap[..] == [BigUint::ZERO] => continue,
+                Position::Piles(heap) if heap[..] == [BigUint::ZERO] && game.omits_empty_heaps().unwrap_or(false) => {
+                    continue;
+                }
                 Position::Piles(piles) if matches!(game.space.style(), Style::Piles(_)) => {
                     let mut small = saturated(piles);
                     if !small.contains(&u64::MAX) {
@@ -87,7 +89,10 @@ impl Match<'_> {
     }
 
     /// The parts that stand for an option. Heaps side by side are one position.
-    fn parts_of(game: &Game, option: Vec<Position>) -> Board {
+    fn parts_of(game: &Game, mut option: Vec<Position>) -> Board {
+        if game.omits_empty_heaps().unwrap_or(false) {
+            option.retain(|heap| heap.piles() != [BigUint::ZERO]);
+        }
         let part = |position: Position| Part { game: game.clone(), position };
         if game.space.style() != Style::Heaps || option.is_empty() {
             return option.into_iter().map(part).collect();

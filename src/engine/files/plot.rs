@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::machine::{require_growth, require_memory};
 use crate::engine::context::Context;
 use crate::engine::picture::Drawing;
 use crate::engine::plan::{Plan, Setting, Work};
@@ -17,6 +18,11 @@ use crate::select::selection::Selection;
 use crate::space::field::Field;
 use crate::space::notation::Style;
 use crate::syntax::ast::Filter;
+
+const PLOTTING: &str = "this plot";
+/// What a cell and a point take until they are drawn.
+const BYTES_A_CELL: f64 = 12.0;
+const BYTES_A_POINT: usize = 32;
 
 /// What a plot is made of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,12 +85,13 @@ impl Cells {
 
     fn push(&mut self, [x, y]: [u64; 2], number: f64) -> Result<()> {
         self.cells.push(([self.distance(0, x)?, self.distance(1, y)?], number));
-        Ok(())
+        require_growth(self.cells.len(), size_of::<([u16; 2], f64)>(), PLOTTING)
     }
 
     fn into_marks(self, logarithmic: bool) -> Result<([[u64; 2]; 2], Marks)> {
         let [[left, right], [bottom, top]] = bounds(self.cells.iter().map(|(cell, _)| cell.map(u64::from)))?;
         let width = right - left + 1;
+        require_memory((width * (top - bottom + 1)) as f64 * BYTES_A_CELL, || PLOTTING.into())?;
         let mut heat = vec![f64::NAN; (width * (top - bottom + 1)) as usize];
         for ([x, y], number) in self.cells {
             heat[((u64::from(y) - bottom) * width + u64::from(x) - left) as usize] = number;
@@ -134,12 +141,14 @@ impl PlannedPlot<'_> {
         let mut add = |point: [u64; 2], value: u64, number: f64| {
             if self.marks_losing && statistic.loses(value) {
                 losing.push(point);
+                require_growth(losing.len(), BYTES_A_POINT, PLOTTING)?;
             }
             if self.kind != Kind::Points {
                 return cells.push(point, number);
             }
             points.push(point);
-            limits::POINTS.check(points.len()).map(drop)
+            limits::POINTS.check(points.len())?;
+            require_growth(points.len(), BYTES_A_POINT, PLOTTING)
         };
         if let Kind::Counts(_) = self.kind {
             for (key, count) in matches.tally(&self.axes)? {

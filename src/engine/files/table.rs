@@ -8,6 +8,7 @@ use crate::base::cell::Cell;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::listing::Index;
+use crate::base::machine::require_growth;
 use crate::engine::context::Context;
 use crate::engine::lookups::Lookups;
 use crate::engine::plan::{Plan, Setting, Work};
@@ -116,7 +117,7 @@ struct Grid {
 }
 
 fn gather(context: &Context, mut positions: Box<dyn Cursor>, axes: &[Axis; 2], lookups: &Lookups) -> Result<Grid> {
-    let mut grid = Grid::default();
+    let (mut grid, mut seen) = (Grid::default(), 0);
     while positions.advance()? {
         context.control().check()?;
         let (fields, (position, value)) = (positions.fields()?, positions.found());
@@ -130,6 +131,11 @@ fn gather(context: &Context, mut positions: Box<dyn Cursor>, axes: &[Axis; 2], l
             return Err(Error::input(message).with_help("narrow the filter until each cell has one position"));
         }
         check_size(grid.rows.len() as u64, grid.columns.len() as u64)?;
+        seen += 1;
+        if seen <= grid.rows.len() * grid.columns.len() {
+            // A cell is held here, and again by the format that lines it up.
+            require_growth(seen, 200, "this two-way table")?;
+        }
     }
     Ok(grid)
 }

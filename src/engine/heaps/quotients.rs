@@ -77,7 +77,7 @@ impl<'a> Quotients<'a> {
 
     fn advised(&self, error: Error) -> Error {
         match error.kind() {
-            ErrorKind::Damaged => error.with_help(format!("`drop {}` and compute it again", self.game)),
+            ErrorKind::Damaged => error.with_help(format!("`drop {} with proofs` and compute it again", self.game)),
             _ => error,
         }
     }
@@ -107,7 +107,7 @@ pub fn verify(context: &Context, game: &Game) -> Result<(u64, u64)> {
     match stored.recheck(&game, context.control()) {
         Ok(()) => Ok((heaps, 0)),
         Err(error) if matches!(error.kind(), ErrorKind::Damaged | ErrorKind::Input) => {
-            context.report.found(format!("{error}; `drop {game}` and compute it again"));
+            context.report.found(format!("{error}; `drop {game} with proofs` and compute it again"));
             Ok((heaps, 1))
         }
         Err(error) => Err(error),

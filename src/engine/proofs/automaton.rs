@@ -1,7 +1,7 @@
 //! `automaton`: the stored proof's automaton, as rows or as a file for another program.
 
 use super::figure::figure;
-use super::listing::claim_of;
+use super::listing::claim_in;
 use super::stored::{find, missing, open, shelf, solution_key};
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::solution::Subject;
@@ -25,7 +25,7 @@ pub fn automaton<'a>(Setting { context, game, into, .. }: Setting<'a>, of_values
             .with_help("prove them first, with `learn value` or `prove value = EXPR`"),
         false => missing(game),
     })?;
-    let title = format!("{game}: {}", claim_of(&solution_key(game, subject), &document));
+    let title = format!("{game}: {}", claim_in(context, game, &solution_key(game, subject), &document));
     let load = move |context: &Context| {
         context.report.used(Source::Proof);
         open(game, subject, &document, context.control()).map(|solution| solution.automaton)
@@ -41,6 +41,11 @@ pub fn automaton<'a>(Setting { context, game, into, .. }: Setting<'a>, of_values
         }
         _ => None,
     };
+    if into.is_some_and(|file| FileKind::of(file.text) == FileKind::Foreign("walnut")) {
+        context
+            .control()
+            .note("Walnut reads only `Automata Library/NAME.txt`: copy the file there, and call it as `$NAME(…)`");
+    }
     if let Some(writer) = writer {
         return Ok(Plan::new("writing", Work::Document(Box::new(move |context| writer(&load(context)?, &title)))));
     }

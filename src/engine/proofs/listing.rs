@@ -1,26 +1,37 @@
 //! `proofs`: what this database has proved.
 
 use super::stored::{shelf, subject_of};
+use crate::Game;
 use crate::automata::document::Document;
 use crate::automata::solution::Subject;
 use crate::base::cell::Cell;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::text::{joined, printable};
 use crate::engine::context::Context;
+use crate::engine::games;
+use crate::engine::games::Labels;
 use crate::engine::plan::Plan;
 use crate::engine::rows::stream;
+use crate::space::field::Field;
+use crate::syntax::family::proofs::unambiguous;
+use crate::syntax::lexer::on_one_line;
 
 pub fn proofs<'a>() -> Plan<'a> {
     let run = |context: &Context| {
         let (shelf, mut rows) = (shelf(context), Vec::new());
+        let mut labels = Labels::new(context);
+        shelf.losses()?.into_iter().for_each(|loss| context.report.found(format!("{loss}; run `repair`")));
         for key in shelf.keys()? {
             let row = |document: Document| {
-                Ok((
-                    printable(&document.game),
-                    claim_of(&key, &document),
-                    document.base()?.to_string(),
-                    document.states,
-                ))
+                // The name that the game had then may since have been given to other rules.
+                let named =
+                    games::named(context, &document.game).ok().filter(|game| game.table_name() == document.table);
+                let label = if named.is_some() { document.game.clone() } else { labels.of(&document.table) };
+                let claim = match named.or_else(|| games::named(context, &label).ok()) {
+                    Some(game) => claim_in(context, &game, &key, &document),
+                    None => claim_in(context, &Game::default(), &key, &document),
+                };
+                Ok((printable(&label), claim, document.base()?.to_string(), document.states))
             };
             match shelf.get(&key).and_then(|document| document.map(row).transpose()) {
                 Ok(row) => rows.extend(row),
@@ -31,6 +42,7 @@ pub fn proofs<'a>() -> Plan<'a> {
             }
         }
         rows.sort();
+        rows.dedup_by(|later, earlier| (&later.0, &later.1) == (&earlier.0, &earlier.1));
         Result::Ok(stream(rows, |(game, claim, base, states), batch| {
             if game.is_empty() { batch.push(Cell::Empty) } else { batch.text(&game) }
                 .text(&claim)
@@ -41,10 +53,27 @@ pub fn proofs<'a>() -> Plan<'a> {
     Plan::rows("reading", ["game", "claim", "base", "states"], run)
 }
 
+/// What a proof says, with the old meaning of each name that means something else in `game` or in the database now.
+pub fn claim_in(context: &Context, game: &Game, key: &str, document: &Document) -> String {
+    let declared = game.space.declared_fields();
+    let piles = document.pile_names.iter().filter_map(|(name, index, is_ascending)| {
+        let field = if *is_ascending { Field::Ascending(*index as usize) } else { Field::Pile(*index as usize) };
+        let is_same = |(now, own): &(String, Field)| now == name && (*own == field || *own == Field::Heap);
+        let order = if *is_ascending { " in ascending order" } else { "" };
+        let is_standard = name == "n" && game.is_one_heap();
+        (!declared.iter().any(is_same) && !is_standard).then(|| format!("{name} is pile {}{order}", index + 1))
+    });
+    let is_same = |name: &str, table: &str| games::named(context, name).is_ok_and(|game| game.table_name() == table);
+    let games = document.game_names.iter().filter(|(name, table)| !is_same(name, table));
+    let meanings = joined(piles.chain(games.map(|(name, table)| format!("{name} is {table}"))), " and ");
+    let claim = claim_of(key, document);
+    if meanings.is_empty() { claim } else { format!("{claim}, where {}", printable(&meanings)) }
+}
+
 /// What a proof says, on one line.
 pub fn claim_of(key: &str, document: &Document) -> String {
     match subject_of(key) {
-        _ if !document.claim.is_empty() => printable(&joined(document.claim.split_whitespace(), " ")),
+        _ if !document.claim.is_empty() => printable(&on_one_line(&unambiguous(&document.claim))),
         Some(Subject::Values) => "learned values".into(),
         _ => "learned P-positions".into(),
     }

@@ -21,10 +21,15 @@ use crate::syntax::term::Term;
 /// Finds the game whose table has this name.
 pub type GameOfTable<'a> = &'a dyn Fn(&str) -> Result<Game>;
 
-/// How many of the proofs about a game, and of the statements about numbers alone, no longer hold. Each is reported.
-pub fn wrong_proofs(context: &Context, game: &Game) -> Result<u64> {
-    let (shelf, mut sound, mut wrong) = (shelf(context), 0, 0);
-    for key in [shelf.keys_of(&home(game))?, shelf.keys_of(NO_GAME)?].concat() {
+/// Proves again what is stored about a game, and about numbers alone, and reports each proof that no longer holds.
+///
+/// It gives how many are about the game, and how many in all are wrong.
+pub fn verify_proofs(context: &Context, game: &Game) -> Result<(u64, u64)> {
+    let (shelf, mut sound) = (shelf(context), 0);
+    let (own, losses) = (shelf.keys_of(&home(game))?, shelf.losses()?);
+    let mut wrong = losses.len() as u64;
+    losses.into_iter().for_each(|loss| context.report.found(format!("{loss}; run `repair`")));
+    for key in [own.clone(), shelf.keys_of(NO_GAME)?].concat() {
         context.report.used(Source::Proof);
         match recheck(context, &shelf, &key, &|table| games::of_table(context, table)) {
             Ok(()) => sound += 1,
@@ -40,7 +45,7 @@ pub fn wrong_proofs(context: &Context, game: &Game) -> Result<u64> {
     if sound > 0 {
         context.control().note(format!("proved {} again", counted(sound, "stored proof")));
     }
-    Ok(wrong)
+    Ok((own.len() as u64, wrong))
 }
 
 /// Reads the proof under `key`, trusts nothing in it, and fails unless both its automaton and its claim are proved again.
@@ -84,11 +89,11 @@ fn prove_again(
         if let Some(wrong) = verdict.counterexample {
             return Err(Error::input(format!("{} is false at {}", quoted(&document.claim), joined(wrong, " "))));
         }
-        let own_key = match &verdict.solution {
-            Some(solution) => solution_key(game, solution.subject),
-            None => statement_key(stated.game(), &document.claim),
+        let is_in_place = match (&verdict.solution, &stored) {
+            (Some(solution), Some(_)) => key == solution_key(game, solution.subject),
+            _ => key.starts_with(&statement_key(stated.game(), &document.claim)),
         };
-        if own_key != key {
+        if !is_in_place {
             return Err(misplaced());
         }
         proved = verdict.solution;

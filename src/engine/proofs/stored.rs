@@ -1,11 +1,10 @@
 //! The shelf of proofs: where each is kept, and what it lets a query know.
 //!
-//! A game has at most one proof of its P-positions and one of its values in each kind of play. `outcome(GAME)` shares them.
+//! A game has one automaton of its P-positions and one of its values in each kind of play. `outcome(GAME)` shares them.
+//! A claim whose automaton gives way to a later one stays, as a statement.
 
 use std::fmt::Display;
 use std::sync::{Arc, Mutex, PoisonError};
-
-use sha2::{Digest, Sha256};
 
 use super::play::{domain, play};
 use crate::automata::answer::proved::Proved;
@@ -17,7 +16,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::proofs::STATES;
 use crate::base::nimber::Statistic;
-use crate::base::text::joined;
+use crate::base::text::{joined, short_hash};
 use crate::engine::context::Context;
 use crate::game::Game;
 use crate::game::theory::Theory;
@@ -52,19 +51,57 @@ pub fn subject_of(key: &str) -> Option<Subject> {
     }
 }
 
-/// The key of a statement, about a game or about numbers alone.
+/// The key of a statement, about a game or about numbers alone. Another with the same words adds a number to it.
 pub fn statement_key(game: Option<&Game>, claim: &str) -> String {
-    let words = joined(claim.to_lowercase().split_whitespace(), " ");
-    let digest = Sha256::digest(format!("{} {words}", game.map_or("", Game::table_name)));
-    let digits: String = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{} statement {digits}", game.map_or(NO_GAME.into(), home))
+    format!("{} statement {}", game.map_or(NO_GAME.into(), home), digest(game.map_or("", Game::table_name), claim))
+}
+
+fn digest(table: &str, claim: &str) -> String {
+    short_hash(&format!("{table} {}", joined(claim.to_lowercase().split_whitespace(), " ")))
+}
+
+fn is_same_claim(one: &Document, other: &Document) -> bool {
+    digest(&one.table, &one.claim) == digest(&other.table, &other.claim)
+        && (&one.pile_names, &one.game_names) == (&other.pile_names, &other.game_names)
+}
+
+/// Keeps the claim of the proof that is, or would be, under `key` as a statement. It displaces no other.
+pub fn keep_claim(shelf: &Shelf, key: &str, document: &Document) -> Result<()> {
+    let home = key.split(' ').next().unwrap_or(key);
+    let stem = format!("{home} statement {}", digest(&document.table, &document.claim));
+    let (statement, mut is_kept) = (Document { graph: None, ..document.clone() }, document.claim.is_empty());
+    let mut keys = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem} {number}")));
+    while !is_kept && let Some(key) = keys.next() {
+        shelf.update_or_replace(&key, |other: Option<Document>| {
+            is_kept = other.is_none_or(|other| is_same_claim(&other, &statement));
+            is_kept.then(|| statement.clone())
+        })?;
+    }
+    Ok(())
+}
+
+/// Keeps a proof under `key`, and the claim of the one that was there.
+fn keep_solution(shelf: &Shelf, key: &str, document: &Document) -> Result<()> {
+    let mut saved = None;
+    loop {
+        let mut displaced = None;
+        shelf.update_or_replace(key, |old: Option<Document>| {
+            displaced =
+                old.filter(|old| !old.claim.is_empty() && !is_same_claim(old, document) && saved.as_ref() != Some(old));
+            displaced.is_none().then(|| document.clone())
+        })?;
+        let Some(old) = displaced else { return Ok(()) };
+        keep_claim(shelf, key, &old)?;
+        saved = Some(old);
+    }
 }
 
 /// Keeps a proof. Where the store cannot be written the verdict still stands, with a warning.
 pub fn keep(context: &Context, games: &[&Game], key: &str, document: &Document) -> Result<()> {
     // Proving it again takes the rules of the `games` that it names, whatever their names come to mean.
     let rules_kept = games.iter().try_for_each(|game| context.catalogue.table(game).keep_recipe());
-    match rules_kept.and_then(|()| shelf(context).put(key, document)) {
+    let keep = if subject_of(key).is_some() { keep_solution } else { keep_claim };
+    match rules_kept.and_then(|()| keep(&shelf(context), key, document)) {
         Err(error) if error.kind() == ErrorKind::Io => {
             context.control().warn(format!("{error}; the proof holds, but is not stored"));
             Ok(())
@@ -116,7 +153,7 @@ pub fn faulty(game: &dyn Display, error: Error) -> Error {
         return error;
     }
     Error::new(ErrorKind::Damaged, format!("a stored proof about {game} does not hold: {error}"))
-        .with_help("prove the claim again, which replaces it")
+        .with_help("prove the claim again, which replaces its proof; `drop GAME with proofs` deletes a false one")
 }
 
 /// The most that is proved of a game.

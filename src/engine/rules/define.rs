@@ -5,12 +5,13 @@ use std::sync::Arc;
 use crate::base::error::{Error, Result};
 use crate::base::text::{quoted, suggestion};
 use crate::engine::answer::Reply;
+use crate::engine::context::Context;
+use crate::engine::games::is_named;
 use crate::engine::plan::{Plan, Setting};
 use crate::engine::shelved::Shelved;
 use crate::game::defined::{Definition, Directory, game_name, is_reserved};
 use crate::game::{Game, shipped};
 use crate::syntax::parse_term;
-use crate::syntax::term::{Term, TermKind};
 use crate::syntax::tree::{self as typed, Name};
 
 pub fn define<'a>(setting: Setting<'a>, typed: &typed::Definition) -> Result<Plan<'a>> {
@@ -24,7 +25,14 @@ pub fn define<'a>(setting: Setting<'a>, typed: &typed::Definition) -> Result<Pla
     let detail = format!("the definition of {}", definition.usage());
     let plan = Plan::effect("defining", move |context| {
         let hides = shipped::find(&name).is_some() && !shelved.has(&name)?;
-        shelved.keep(&definition)?;
+        note_former(context, &name, shelved.keep(&definition)?);
+        if in_use.is_none() && setting.frontend.is_prompt() {
+            context.control().note(format!(
+                "{} is still in use; `use {}` chooses the new game",
+                setting.game,
+                definition.usage()
+            ));
+        }
         if hides {
             context.control().note(format!("this hides the shipped game `{name}`; `undefine {name}` brings it back"));
         }
@@ -50,16 +58,17 @@ pub fn undefine<'a>(setting: Setting<'a>, typed: &Name) -> Result<Plan<'a>> {
         return Err(refusal("is in use").with_help("choose another game first, as with `use welter`"));
     }
     let detail = format!("the definition of {name}");
-    Ok(Plan::effect("forgetting", move |_| shelved.forget(&name).map(|()| Reply::DONE)).detailed(detail))
+    let run = move |context: &Context| {
+        note_former(context, &name, shelved.forget(&name)?);
+        Ok(Reply::DONE)
+    };
+    Ok(Plan::effect("forgetting", run).detailed(detail))
 }
 
-/// Whether the game was chosen by this name, perhaps inside another such as `misere(…)`.
-fn is_named(game: &Game, name: &str) -> bool {
-    fn mentions(term: &Term, name: &str) -> bool {
-        matches!(&term.kind, TermKind::Call(own, inner) if own == name || inner.iter().any(|term| mentions(term, name)))
+fn note_former(context: &Context, name: &str, hash: Option<String>) {
+    if let Some(hash) = hash {
+        context.control().note(format!("the earlier definition of `{name}` stays as {hash}"));
     }
-    // A built-in game may have a word among its parameters, as `subtraction(squares)` does.
-    game.rules.recipe().is_some() && parse_term(&game.to_string()).is_ok_and(|term| mentions(&term, name))
 }
 
 /// The game in use under the new rules. If they do not fit its name, neither the old nor another game may stand in.

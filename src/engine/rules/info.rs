@@ -7,7 +7,6 @@ use crate::engine::context::Context;
 use crate::engine::rows::{Stream, stream};
 use crate::game::{Game, defined};
 use crate::select::board::field_names;
-use crate::syntax::lexer::on_one_line;
 
 pub fn info(context: &Context, game: &Game) -> Result<Stream> {
     let [rules, known] = game.rules.about();
@@ -27,9 +26,9 @@ pub fn info(context: &Context, game: &Game) -> Result<Stream> {
         ("fields", joined(field_names(&*game.space).into_iter().map(|(name, _)| name), " ")),
         ("level", game.space.level_field().to_string()),
     ];
-    facts.extend(defined::text_of(&*game.rules).map(|text| ("definition", on_one_line(&text))));
+    facts.extend(defined::text_of(&*game.rules).map(|text| ("definition", text)));
     if let Some((_, lenders)) = game.rules.recipe().and_then(|recipe| recipe.bundle.texts.split_last()) {
-        facts.extend(lenders.iter().map(|(text, _)| ("borrows", on_one_line(text))));
+        facts.extend(lenders.iter().map(|(text, _)| ("borrows", text.clone())));
     }
     let extent = context.catalogue.table(game).extent()?;
     facts.extend(extent.level().map(|level| ("complete_to", level.to_string())));

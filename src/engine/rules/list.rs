@@ -16,9 +16,10 @@ pub fn games(context: &Context) -> Result<Stream> {
     for game in shipped::all().filter(|game| own_names.iter().all(|own| own != game.name)) {
         rows.push([game.usage(), game.summary.into(), game.example.into()]);
     }
-    for name in &own_names {
+    let former_names = context.unless_unusable(shelved.former_names().map(Some), || true)?.unwrap_or_default();
+    for name in own_names.iter().chain(&former_names) {
         match shelved.own(name) {
-            Ok(definition) => rows.extend(definition.as_deref().map(own_row)),
+            Ok(definition) => rows.extend(definition.map(|definition| own_row(name, &definition))),
             Err(error) if error.kind() == ErrorKind::Io => return Err(error),
             Err(error) => context.control().warn(error.within(format_args!("`{name}` is left out")).to_string()),
         }
@@ -28,6 +29,9 @@ pub fn games(context: &Context) -> Result<Stream> {
     }))
 }
 
-fn own_row(definition: &Definition) -> [String; 3] {
-    [definition.usage(), format!("your own, {}", definition.outline()), definition.example()]
+fn own_row(name: &str, definition: &Definition) -> [String; 3] {
+    let whose = if name == definition.name { "your own".into() } else { format!("formerly {}", definition.name) };
+    let [usage, example] =
+        [definition.usage(), definition.example()].map(|call| call.replacen(&definition.name, name, 1));
+    [usage, format!("{whose}, {}", definition.outline()), example]
 }

@@ -22,22 +22,25 @@ pub fn bind<'a>(setting: Setting<'a>, command: &'a StoreCommand<'a>) -> Result<P
     match command {
         StoreCommand::Status => Ok(Plan::rows("checking", ["game", "complete_to", "values", "bytes"], status::status)),
         StoreCommand::Repair => Ok(Plan::rows("repairing", ["game", "kept", "rebuilt"], repair::repair)),
-        StoreCommand::Drop(term) => drop_table(setting, term),
+        StoreCommand::Drop { game, with_proofs } => drop_table(setting, game, *with_proofs),
         StoreCommand::Export { game, file } => archives::export::export(setting, game.as_ref(), file),
         StoreCommand::Import(file) => archives::import::import(setting, file),
     }
 }
 
-fn drop_table<'a>(setting: Setting<'a>, term: &Term) -> Result<Plan<'a>> {
+fn drop_table<'a>(setting: Setting<'a>, term: &Term, with_proofs: bool) -> Result<Plan<'a>> {
     let game = games::resolve(setting.context, term)?;
     setting.context.catalogue.folder.refuse_if_archive()?;
-    let detail = format!("the table of {game}");
+    let also = if with_proofs { ", with its proofs, quotient and kept values" } else { "" };
+    let detail = format!("the table of {game}{also}");
+    let question = format!("Delete {detail}? [y/N] ");
     let plan = Plan::effect("deleting", move |context| {
         let table = &context.catalogue.table(&game).table;
-        if !setting.frontend.confirm(&format!("Delete the table of {game}? [y/N] ")) {
+        if !setting.frontend.confirm(&question) {
             context.control().note("nothing was deleted");
-        } else if !(forget_documents(context, &game)? | table.delete()?) {
-            context.control().note(format!("nothing of {game} is stored"));
+        } else if !((with_proofs && forget_documents(context, &game)?) | table.delete()?) {
+            let what = if with_proofs { "nothing" } else { "no table" };
+            context.control().note(format!("{what} of {game} is stored"));
         }
         Ok(Reply::DONE)
     });

@@ -1,16 +1,23 @@
 //! `repair`: the store mends the tables, and the games' rules give it the values that are lost.
 
+use std::collections::BTreeSet;
+
 use crate::base::batch::Batch;
 use crate::base::error::Result;
 use crate::base::report::Source;
 use crate::engine::build::level_holding;
 use crate::engine::context::Context;
 use crate::engine::games;
+use crate::engine::games::Labels;
 use crate::engine::reader::Sequential;
 use crate::engine::rows::{Stream, stream};
+use crate::engine::shelved::Shelved;
+use crate::game::defined::{Directory, plain_table, table_name};
+use crate::game::recipe::Recipe;
 use crate::solve::job::Job;
 use crate::solve::method::Trust;
 use crate::store::append::Appender;
+use crate::store::documents::{Shelf, Topic};
 use crate::store::repair::{self, Recompute, Repaired};
 use crate::store::salvage::Salvage;
 
@@ -21,8 +28,9 @@ pub fn repair(context: &Context) -> Result<Stream> {
     for failure in repairs.failures {
         context.report.found(failure);
     }
+    let mut labels = Labels::new(context);
     for table in &mut repairs.tables {
-        table.name = games::table_label(context, &table.name);
+        table.name = labels.noted(&table.name);
         context.report.used(if table.rebuilt > 0 { Source::Computed } else { Source::Stored });
     }
     let fill = |table: Repaired, row: &mut Batch| {
@@ -31,11 +39,67 @@ pub fn repair(context: &Context) -> Result<Stream> {
     Ok(stream(repairs.tables, fill))
 }
 
+/// The plain defined games of which something is stored, but not the rules.
+pub fn lost_rules(context: &Context) -> Result<BTreeSet<String>> {
+    let shelf = |topic| Shelf::new(&context.catalogue.folder, topic, context.control());
+    if context.catalogue.folder.archive().is_some() {
+        return Ok(BTreeSet::new());
+    }
+    let mut owners: Vec<String> = context.catalogue.folder.tables()?.into_iter().map(|table| table.name).collect();
+    for topic in [Topic::Proofs, Topic::Quotients, Topic::Values] {
+        owners.extend(shelf(topic).keys()?.iter().filter_map(|key| key.split(' ').next().map(String::from)));
+    }
+    let known: BTreeSet<String> = shelf(Topic::Rules).keys()?.into_iter().collect();
+    Ok(owners
+        .iter()
+        .filter_map(|owner| plain_table(owner))
+        .filter(|table| !known.contains(*table))
+        .map(String::from)
+        .collect())
+}
+
+/// The arguments with which a definition is tried, in search of a table whose own are lost.
+fn small_arguments(parameters: usize) -> Vec<Vec<i64>> {
+    const TRIED: f64 = 1_100.0;
+    let most = TRIED.powf(1.0 / parameters.max(1) as f64) as i64;
+    let longer = |starts: Vec<Vec<i64>>, _| {
+        starts.iter().flat_map(|start| (0..most).map(move |last| [&start[..], &[last]].concat())).collect()
+    };
+    (0..parameters).fold(vec![Vec::new()], longer)
+}
+
 struct Solvers<'a> {
     context: &'a Context,
 }
 
 impl Recompute for Solvers<'_> {
+    fn restore_rules(&self) -> Result<Vec<String>> {
+        let Self { context } = self;
+        let (mut lost, shelved) = (lost_rules(context)?, Shelved::of(context));
+        let names = if lost.is_empty() {
+            Vec::new()
+        } else {
+            [games::defined_names(context)?, shelved.former_names()?].concat()
+        };
+        for definition in names.iter().filter_map(|name| shelved.find(name).ok().flatten()) {
+            for arguments in small_arguments(definition.parameters.len()) {
+                context.control().check()?;
+                if let Some(table) =
+                    definition.ruleset(&arguments).ok().and_then(|rules| lost.take(&table_name(&rules)))
+                {
+                    context.control().note(format!("the rules of {} are stored again", definition.call(&arguments)));
+                    let recipe = Recipe { bundle: definition.bundle(), arguments };
+                    Shelf::new(&context.catalogue.folder, Topic::Rules, context.control()).put(&table, &recipe)?;
+                }
+            }
+        }
+        let advice = "`define` and `compute` it again, or delete its folder";
+        Ok(lost
+            .iter()
+            .map(|table| format!("the rules of {table} are lost, and no definition gives them; {advice}"))
+            .collect())
+    }
+
     fn recognise(&self, table: &str) -> Result<()> {
         games::of_table(self.context, table).map(drop)
     }

@@ -108,7 +108,7 @@ impl Checker<'_> {
             Signature::Test(function) => {
                 Ok((Node::Unary(function, self.number(&arguments[0])?.into()), Type::Condition))
             }
-            Signature::Fold(_, function) if arguments.len() == 1 => self.fold(function, &arguments[0]),
+            Signature::Fold(_, function) if arguments.len() == 1 => self.fold(function, &arguments[0], usage),
             Signature::Binary(function) | Signature::Chain(function) | Signature::Fold(function, _) => {
                 self.in_pairs(function, arguments, span)
             }
@@ -132,6 +132,10 @@ impl Checker<'_> {
                 format!("{} is not a function", quoted(name.text)),
                 "a product needs its `*`, an item is written `p[i]`, and only `;` separates moves".into(),
             ),
+            _ if ["floor", "ceil", "ceiling"].iter().any(|word| name.text.eq_ignore_ascii_case(word)) => (
+                format!("unknown function {}", quoted(name.text)),
+                "`/` rounds down: write `n/2` for the floor, and `(n+1)/2` for the ceiling".into(),
+            ),
             _ => (
                 format!("unknown function {}", quoted(name.text)),
                 suggestion(name.text, function_names(), "`help where` lists the functions"),
@@ -150,10 +154,17 @@ impl Checker<'_> {
     }
 
     /// `min`, `max` or `sum` of a single argument.
-    fn fold(&mut self, function: Function, argument: &Expression) -> Result<(Node, Type)> {
+    fn fold(&mut self, function: Function, argument: &Expression, usage: &'static str) -> Result<(Node, Type)> {
         let argument = self.expression(argument)?;
         match argument.ty.depth() {
-            0 => Ok((argument.node, Type::Number)),
+            // Rules have no rows to mistake it for, and stored ones must go on opening.
+            0 if self.is_in_rules() => Ok((argument.node, Type::Number)),
+            0 => Err(Error::input(format!(
+                "`{}` takes a list or several numbers, and this is one number",
+                name_of(usage)
+            ))
+            .at(&argument.span)
+            .with_help("it works within a row: to compare rows, write `order by` and `limit 1`, or `count … by`")),
             1 => Ok((Node::Call(function, vec![argument]), Type::Number)),
             _ => Err(mismatch(&argument, "a list of numbers")),
         }

@@ -1,205 +1,127 @@
-//! A plot as a PNG.
+//! A drawing as a PNG.
 
-use std::convert::Infallible;
+use tiny_skia::{FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use embedded_graphics::mono_font::MonoTextStyle;
-use embedded_graphics::mono_font::iso_8859_1::FONT_10X20;
-use embedded_graphics::pixelcolor::Rgb888;
-use embedded_graphics::prelude::*;
-use embedded_graphics::primitives::{Circle, PrimitiveStyle, Rectangle};
-use embedded_graphics::text::{Alignment, Baseline, Text, TextStyleBuilder};
-
-use super::drawing::Colour;
-use super::heat::Heat;
-use super::palette;
-use super::plot::{LOSING, Marks, Plot};
-use super::scale::{slot, span, ticks};
+use super::drawing::{Colour, Drawing, Item, Label, Raster, Step};
+use super::font::{self, FACE};
 use crate::base::error::{Error, Result};
+use crate::base::text::printable;
 
-/// About how large the area inside the axes is.
-const AREA: [usize; 2] = [720, 720];
-const LETTER: i32 = 10;
-const TOP: i32 = 76;
-const BOTTOM: i32 = 76;
-const TICK: i32 = 6;
-const INK: Rgb888 = Rgb888::new(32, 32, 32);
-const GRID: Rgb888 = Rgb888::new(228, 228, 228);
+/// The pixels in a point, which makes 216 to the inch.
+const SCALE: f32 = 3.0;
 
-struct Canvas {
-    size: Size,
-    pixels: Vec<[u8; 3]>,
+fn paint(Colour([red, green, blue]): Colour) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, u8::MAX);
+    paint
 }
 
-impl OriginDimensions for Canvas {
-    fn size(&self) -> Size {
-        self.size
-    }
-}
-
-impl DrawTarget for Canvas {
-    type Color = Rgb888;
-    type Error = Infallible;
-
-    fn draw_iter<I: IntoIterator<Item = Pixel<Rgb888>>>(&mut self, pixels: I) -> std::result::Result<(), Infallible> {
-        let area = self.bounding_box();
-        for Pixel(at, colour) in pixels.into_iter().filter(|pixel| area.contains(pixel.0)) {
-            self.pixels[(at.y * self.size.width as i32 + at.x) as usize] = [colour.r(), colour.g(), colour.b()];
-        }
-        Ok(())
-    }
-}
-
-impl Canvas {
-    fn fill(&mut self, [x, y]: [i32; 2], [width, height]: [i32; 2], colour: Rgb888) {
-        let Ok(()) = self.fill_solid(&Rectangle::new(Point::new(x, y), Size::new(width as u32, height as u32)), colour);
-    }
-
-    fn write(&mut self, text: &str, [x, y]: [i32; 2], alignment: Alignment) {
-        let layout = TextStyleBuilder::new().alignment(alignment).baseline(Baseline::Middle).build();
-        let Ok(_) =
-            Text::with_text_style(text, Point::new(x, y), MonoTextStyle::new(&FONT_10X20, INK), layout).draw(self);
-    }
-
-    fn dot(&mut self, [x, y]: [i32; 2], diameter: u32, colour: Colour) {
-        let Ok(()) = Circle::with_center(Point::new(x, y), diameter)
-            .into_styled(PrimitiveStyle::with_fill(rgb(colour)))
-            .draw(self);
-    }
-
-    fn encode(&self) -> std::result::Result<Vec<u8>, png::EncodingError> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.size.width, self.size.height);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.pixels.as_flattened())?;
-        writer.finish()?;
-        Ok(bytes)
-    }
-}
-
-fn rgb(Colour([red, green, blue]): Colour) -> Rgb888 {
-    Rgb888::new(red, green, blue)
-}
-
-fn viridis(share: f64) -> Rgb888 {
-    rgb(palette::ramp(share))
-}
-
-fn text_width(text: &str) -> i32 {
-    LETTER * text.chars().count() as i32
-}
-
-/// The area inside the axes.
-struct Frame {
-    left: i32,
-    size: [i32; 2],
-    /// The free pixels between the axes and the outermost cells.
-    inset: i32,
-    bounds: [[u64; 2]; 2],
-}
-
-impl Frame {
-    fn at(&self, point: [u64; 2]) -> [i32; 2] {
-        let [x, y] = [0, 1].map(|axis| {
-            self.inset + slot(self.bounds[axis], point[axis], (self.size[axis] - 2 * self.inset) as usize) as i32
-        });
-        [self.left + x, TOP + self.size[1] - 1 - y]
-    }
-
-    fn draw_axes(&self, canvas: &mut Canvas, names: &[String; 2]) {
-        let (&Self { left, size: [width, height], bounds: [across, up], .. }, bottom) = (self, TOP + self.size[1]);
-        for tick in ticks(across, (width / (text_width(&across[1].to_string()) + 30)).min(11) as u64) {
-            let [x, _] = self.at([tick, up[0]]);
-            canvas.fill([x, TOP], [1, height], GRID);
-            canvas.fill([x, bottom], [1, TICK + 1], INK);
-            canvas.write(&tick.to_string(), [x, bottom + 20], Alignment::Center);
-        }
-        for tick in ticks(up, 11) {
-            let [_, y] = self.at([across[0], tick]);
-            canvas.fill([left, y], [width, 1], GRID);
-            canvas.fill([left - 1 - TICK, y], [TICK, 1], INK);
-            canvas.write(&tick.to_string(), [left - 2 * TICK, y], Alignment::Right);
-        }
-        canvas.fill([left - 1, TOP], [1, height + 1], INK);
-        canvas.fill([left, bottom], [width, 1], INK);
-        canvas.write(&names[0], [left + width / 2, bottom + 50], Alignment::Center);
-        canvas.write(&names[1], [left, TOP - 18], Alignment::Center);
-    }
-
-    fn draw_heat(&self, canvas: &mut Canvas, heat: &Heat, legend: &str) {
-        const BAR: i32 = 22;
-        let ([width, height], bar) = (self.size, self.left + self.size[0] + 28);
-        for (y, row) in (0..height).rev().zip(0..) {
-            for x in 0..width {
-                let shade = heat.shade([x as usize, row], self.size.map(|side| side as usize));
-                canvas.fill([self.left + x, TOP + y], [1, 1], shade.map_or(Rgb888::WHITE, viridis));
+fn outline(steps: impl IntoIterator<Item = Step>) -> Option<Path> {
+    let mut path = PathBuilder::new();
+    for step in steps {
+        match step {
+            Step::Move([x, y]) => path.move_to(x, y),
+            Step::Line([x, y]) => path.line_to(x, y),
+            Step::Curve([[x1, y1], [x2, y2], [x, y]]) => path.cubic_to(x1, y1, x2, y2, x, y),
+            Step::Rectangle([x, y], [width, height]) => {
+                Rect::from_xywh(x, y, width, height).into_iter().for_each(|rectangle| path.push_rect(rectangle));
             }
-            canvas.fill([bar, TOP + y], [BAR, 1], viridis(row as f64 / f64::from(height - 1)));
+            Step::Circle([x, y], radius) => path.push_circle(x, y, radius),
         }
-        for (label, share) in heat.legend(9) {
-            let y = TOP + ((1.0 - share) * f64::from(height - 1)).round() as i32;
-            canvas.fill([bar + BAR, y], [TICK, 1], INK);
-            canvas.write(&label, [bar + BAR + 2 * TICK, y], Alignment::Left);
-        }
-        canvas.write(legend, [bar, TOP - 18], Alignment::Left);
+    }
+    path.finish()
+}
+
+/// Receives the outline of a glyph.
+struct Glyph(PathBuilder);
+
+impl ttf_parser::OutlineBuilder for Glyph {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.0.move_to(x, y);
     }
 
-    fn draw_points(&self, canvas: &mut Canvas, points: &[[u64; 2]], legend: &str) {
-        let diameter = match points.len() {
-            ..300 => 8,
-            300..3_000 => 5,
-            3_000..30_000 => 3,
-            _ => 1,
-        };
-        points.iter().for_each(|&point| canvas.dot(self.at(point), diameter, palette::POINT));
-        let right = self.left + self.size[0];
-        canvas.dot([right - text_width(legend) - 12, TOP - 17], 8, palette::POINT);
-        canvas.write(legend, [right, TOP - 18], Alignment::Right);
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.0.line_to(x, y);
     }
 
-    /// Each has a white rim, so that it shows on any colour.
-    fn draw_losing(&self, canvas: &mut Canvas, points: &[[u64; 2]]) {
-        let diameter = if points.len() < 300 { 8 } else { 3 };
-        points.iter().for_each(|&point| canvas.dot(self.at(point), diameter + 3, Colour::PAPER));
-        points.iter().for_each(|&point| canvas.dot(self.at(point), diameter, palette::LOSING));
-        let [right, below] = [self.left + self.size[0], TOP + self.size[1] + 50];
-        canvas.dot([right - text_width(LOSING) - 12, below], 8, palette::LOSING);
-        canvas.write(LOSING, [right, below], Alignment::Right);
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.0.quad_to(x1, y1, x, y);
     }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.0.cubic_to(x1, y1, x2, y2, x, y);
+    }
+
+    fn close(&mut self) {
+        self.0.close();
+    }
+}
+
+fn fill(page: &mut Pixmap, path: Option<Path>, colour: Colour, place: Transform) {
+    if let Some(path) = path {
+        page.fill_path(&path, &paint(colour), FillRule::Winding, place.post_scale(SCALE, SCALE), None);
+    }
+}
+
+fn write(page: &mut Pixmap, label: &Label) {
+    let [a, b, c, d, x, y] = label.matrix();
+    let (mut pen, unit) = (Transform::from_row(a, b, c, d, x, y), font::scaled(1u8) * label.size);
+    for glyph in printable(&label.text).chars().map(font::glyph) {
+        let mut shape = Glyph(PathBuilder::new());
+        FACE.outline_glyph(glyph, &mut shape);
+        fill(page, shape.0.finish(), label.colour, pen.pre_scale(unit, unit));
+        pen = pen.pre_translate(font::advance(glyph) * label.size, 0.0);
+    }
+}
+
+/// Gives each pixel the colour of the cell under it, so that no two values blend into a third.
+fn stretch(page: &mut Pixmap, raster: &Raster) {
+    let ([left, top], [width, height]) =
+        (raster.at.map(|at| (SCALE * at) as usize), raster.size.map(|side| (SCALE * side) as usize));
+    let line = page.width() as usize;
+    for (y, pixels) in page.data_mut().as_chunks_mut::<4>().0.chunks_mut(line).skip(top).take(height).enumerate() {
+        let cells = &raster.pixels[y * raster.rows() / height * raster.columns..];
+        for (x, pixel) in pixels.iter_mut().skip(left).take(width).enumerate() {
+            pixel[..3].copy_from_slice(&raster.palette[usize::from(cells[x * raster.columns / width])].0);
+        }
+    }
+}
+
+fn encode(page: &Pixmap) -> std::result::Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, page.width(), page.height());
+    encoder.set_color(png::ColorType::Rgb);
+    let opaque: Vec<u8> = page.data().chunks(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&opaque)?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
 /// The bytes of the file.
-pub fn png(plot: &Plot) -> Result<Vec<u8>> {
-    let heat = Heat::of(plot);
-    let size = match &heat {
-        // Each cell is a whole number of pixels wide, where there is room for that.
-        Some(_) => [0, 1].map(|axis| {
-            Some(span(plot.bounds[axis]) as usize)
-                .filter(|&cells| cells <= AREA[axis])
-                .map_or(AREA[axis], |cells| (2 * AREA[axis] + cells) / (2 * cells) * cells)
-        }),
-        None if plot.axes[1] == "value" => [AREA[0] * 4 / 3, AREA[1] * 2 / 3],
-        None => AREA,
-    };
-    let left = 28 + text_width(&plot.bounds[1][1].to_string()).max(text_width(&plot.axes[1]) / 2);
-    let frame = Frame {
-        left,
-        size: size.map(|side| side as i32),
-        inset: if heat.is_some() { 0 } else { 8 },
-        bounds: plot.bounds,
-    };
-    let right = if heat.is_some() { 140 } else { 24 + text_width(&plot.bounds[0][1].to_string()) / 2 };
-    let size = Size::new((left + frame.size[0] + right) as u32, (TOP + frame.size[1] + BOTTOM) as u32);
-
-    let mut canvas = Canvas { size, pixels: vec![[255; 3]; (size.width * size.height) as usize] };
-    canvas.write(&plot.title, [left + frame.size[0] / 2, 26], Alignment::Center);
-    frame.draw_axes(&mut canvas, &plot.axes);
-    heat.inspect(|heat| frame.draw_heat(&mut canvas, heat, &plot.legend));
-    if let Marks::Points(points) = &plot.marks {
-        frame.draw_points(&mut canvas, points, &plot.legend);
+pub fn png(drawing: &Drawing) -> Result<Vec<u8>> {
+    let [width, height] = drawing.size.map(|side| (SCALE * side).ceil() as u32);
+    let mut page = Pixmap::new(width, height).ok_or_else(|| Error::limit("the picture is too large for a PNG"))?;
+    page.fill(tiny_skia::Color::WHITE);
+    for item in &drawing.items {
+        match item {
+            Item::Fill(steps, colour) => {
+                fill(&mut page, outline(steps.iter().copied()), *colour, Transform::identity())
+            }
+            Item::Stroke(steps, colour, width) => {
+                let pen = Stroke { width: *width, line_cap: LineCap::Butt, ..Stroke::default() };
+                if let Some(path) = outline(steps.iter().copied()) {
+                    page.stroke_path(&path, &paint(*colour), &pen, Transform::from_scale(SCALE, SCALE), None);
+                }
+            }
+            Item::Dots(centres, colour, diameter) => {
+                for &centre in centres {
+                    fill(&mut page, outline([Step::Circle(centre, diameter / 2.0)]), *colour, Transform::identity());
+                }
+            }
+            Item::Text(label) => write(&mut page, label),
+            Item::Pixels(raster) => stretch(&mut page, raster),
+        }
     }
-    if !plot.losing.is_empty() {
-        frame.draw_losing(&mut canvas, &plot.losing);
-    }
-    canvas.encode().map_err(|cause| Error::io("encode the picture", &cause.into()))
+    encode(&page).map_err(|cause| Error::io("encode the picture", &cause.into()))
 }

@@ -1,5 +1,8 @@
 //! A vector figure, whatever file it becomes. Lengths are in points, from the top left corner.
 
+use super::font;
+use crate::base::text::printable;
+
 /// A place, or a size: across, then down.
 pub type Point = [f32; 2];
 
@@ -46,7 +49,7 @@ pub enum Anchor {
     End,
 }
 
-/// A line of text in Helvetica. Its place is at half the height of its capitals.
+/// A line of text. Its place is at half the height of its capitals.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub struct Label {
@@ -63,6 +66,20 @@ impl Label {
     /// Level text in ink.
     pub fn new(text: impl Into<String>, at: Point, size: f32, anchor: Anchor) -> Self {
         Self { text: text.into(), at, size, anchor, colour: Colour::INK, is_upright: false }
+    }
+
+    /// What takes a point of its glyphs, with y upwards from the start of the baseline, to the page.
+    pub(super) fn matrix(&self) -> [f32; 6] {
+        let share = match self.anchor {
+            Anchor::Start => 0.0,
+            Anchor::Middle => 0.5,
+            Anchor::End => 1.0,
+        };
+        let (before, [x, y]) = (share * text_width(&printable(&self.text), self.size), self.at);
+        match self.is_upright {
+            false => [1.0, 0.0, 0.0, -1.0, x - before, y + self.drop()],
+            true => [0.0, -1.0, -1.0, 0.0, x + self.drop(), y + before],
+        }
     }
 
     /// How far the baseline lies below its place.
@@ -148,20 +165,7 @@ pub fn segment(from: Point, to: Point) -> [Step; 2] {
 
 /// The width of a text of this size.
 pub fn text_width(text: &str, size: f32) -> f32 {
-    /// Helvetica's widths from the space to the tilde, in thousandths of its size.
-    #[rustfmt::skip]
-    const WIDTHS: [u16; 95] = [
-        278, 278, 355, 556, 556, 889, 667, 191, 333, 333, 389, 584, 278, 333, 278, 278,
-        556, 556, 556, 556, 556, 556, 556, 556, 556, 556, 278, 278, 584, 584, 584, 556,
-        1015, 667, 667, 722, 722, 667, 611, 778, 722, 278, 500, 667, 556, 833, 722, 778,
-        667, 778, 722, 667, 611, 722, 667, 944, 667, 667, 611, 278, 278, 278, 469, 556,
-        333, 556, 556, 500, 556, 556, 278, 556, 556, 222, 222, 500, 222, 833, 556, 556,
-        556, 556, 333, 500, 278, 556, 500, 722, 500, 500, 500, 334, 260, 334, 584,
-    ];
-    const USUAL: u16 = 600;
-    let width =
-        |c: char| (c as usize).checked_sub(32).and_then(|place| WIDTHS.get(place)).map_or(USUAL, |&width| width);
-    text.chars().map(|c| f32::from(width(c))).sum::<f32>() * size / 1000.0
+    text.chars().map(|c| font::advance(font::glyph(c))).sum::<f32>() * size
 }
 
 /// A length to a hundredth of a point, which keeps files small.

@@ -29,7 +29,7 @@ impl fmt::Display for ImageFormat {
 /// The bytes of a plot's file.
 pub fn image(plot: &Plot, format: ImageFormat) -> Result<Vec<u8>> {
     match format {
-        ImageFormat::Png => bitmap::png(plot),
+        ImageFormat::Png => bitmap::png(&chart::draw(plot)),
         ImageFormat::Svg => svg::svg(&chart::draw(plot)),
         ImageFormat::Pdf => pdf::pdf(&chart::draw(plot)),
     }

@@ -1,4 +1,4 @@
-//! Plots and pictures of positions: as text, as a PNG, and as a [`drawing`] that becomes SVG or PDF.
+//! Plots and pictures of positions: as text, and as a [`drawing`] that becomes SVG, PDF or PNG.
 
 mod bitmap;
 mod chart;
@@ -6,6 +6,7 @@ mod diagram;
 mod diagram_drawing;
 mod diagram_text;
 pub mod drawing;
+mod font;
 mod heat;
 mod image;
 mod palette;

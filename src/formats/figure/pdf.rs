@@ -1,14 +1,17 @@
 //! A drawing as a PDF of one page, as large as the drawing.
 
-use std::io::Write;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
 
-use encoding_rs::WINDOWS_1252;
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use pdf_writer::types::LineCapStyle;
+use pdf_writer::types::{CidFontType, FontFlags, LineCapStyle, SystemInfo, UnicodeCmap};
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
+use subsetter::GlyphRemapper;
+use ttf_parser::GlyphId;
 
-use super::drawing::{Anchor, Colour, Drawing, Item, Label, Point, Raster, Step, rounded, text_width};
+use super::drawing::{Colour, Drawing, Item, Label, Point, Raster, Step, rounded};
+use super::font::{self, FACE};
 use crate::base::error::{Error, Result};
 use crate::base::text::printable;
 
@@ -56,27 +59,60 @@ fn outline(content: &mut Content, steps: &[Step]) {
     }
 }
 
-fn text(content: &mut Content, label: &Label) {
-    let text = printable(&label.text);
-    let encode = |c: char| match WINDOWS_1252.encode(c.encode_utf8(&mut [0; 4])) {
-        (bytes, _, false) => bytes[0],
-        _ => b'?',
-    };
-    let before = text_width(&text, label.size)
-        * match label.anchor {
-            Anchor::Start => 0.0,
-            Anchor::Middle => 0.5,
-            Anchor::End => 1.0,
-        };
-    // The page is upside down, so text is turned over once more.
-    let [x, y] = label.at;
-    let matrix = match label.is_upright {
-        false => [1.0, 0.0, 0.0, -1.0, x - before, y + label.drop()],
-        true => [0.0, -1.0, -1.0, 0.0, x + label.drop(), y + before],
-    };
+/// The glyphs that a file uses, numbered afresh, with the character of each.
+#[derive(Default)]
+struct Subset {
+    numbers: GlyphRemapper,
+    characters: BTreeMap<u16, char>,
+}
+
+impl Subset {
+    fn encode(&mut self, c: char) -> [u8; 2] {
+        let number = self.numbers.remap(font::glyph(c).0);
+        self.characters.insert(number, c);
+        number.to_be_bytes()
+    }
+
+    /// Embeds the glyphs as the font `id`, whose parts take the four ids after it.
+    fn embed(&self, pdf: &mut Pdf, id: i32) -> Result<()> {
+        const NAME: Name = Name(b"GRUNDY+DejaVuSansCondensed");
+        const SYSTEM: SystemInfo = SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
+        let [whole, glyphs, descriptor, file, unicode] = [0, 1, 2, 3, 4].map(|part| Ref::new(id + part));
+        pdf.type0_font(whole)
+            .base_font(NAME)
+            .encoding_predefined(Name(b"Identity-H"))
+            .descendant_font(glyphs)
+            .to_unicode(unicode);
+
+        let mut cid = pdf.cid_font(glyphs);
+        cid.subtype(CidFontType::Type2).base_font(NAME).system_info(SYSTEM).font_descriptor(descriptor);
+        cid.cid_to_gid_map_predefined(Name(b"Identity"));
+        cid.widths().consecutive(0, self.numbers.remapped_gids().map(|glyph| 1000.0 * font::advance(GlyphId(glyph))));
+        cid.finish();
+
+        let (thousandths, bounds) = (|units: i16| 1000.0 * font::scaled(units), FACE.global_bounding_box());
+        let [left, bottom, right, top] = [bounds.x_min, bounds.y_min, bounds.x_max, bounds.y_max].map(thousandths);
+        let mut about = pdf.font_descriptor(descriptor);
+        about.name(NAME).flags(FontFlags::SYMBOLIC).bbox(Rect::new(left, bottom, right, top)).italic_angle(0.0);
+        about.ascent(thousandths(FACE.ascender())).descent(thousandths(FACE.descender()));
+        about.cap_height(thousandths(FACE.ascender())).stem_v(80.0).font_file2(file);
+        about.finish();
+
+        let bytes = subsetter::subset(font::bytes(), 0, &self.numbers);
+        let bytes = bytes.map_err(|cause| Error::io("embed the font", &io::Error::other(cause)))?;
+        pdf.stream(file, &deflated(&bytes)?).filter(Filter::FlateDecode).pair(Name(b"Length1"), bytes.len() as i32);
+        let mut map = UnicodeCmap::new(Name(b"Custom"), SYSTEM);
+        self.characters.iter().for_each(|(&number, &c)| map.pair(number, c));
+        pdf.cmap(unicode, &map.finish());
+        Ok(())
+    }
+}
+
+fn text(content: &mut Content, label: &Label, subset: &mut Subset) {
+    let glyphs: Vec<u8> = printable(&label.text).chars().flat_map(|c| subset.encode(c)).collect();
     let [red, green, blue] = shares(label.colour);
     content.set_fill_rgb(red, green, blue).begin_text().set_font(FONT, rounded(label.size));
-    content.set_text_matrix(matrix.map(rounded)).show(Str(&text.chars().map(encode).collect::<Vec<u8>>())).end_text();
+    content.set_text_matrix(label.matrix().map(rounded)).show(Str(&glyphs)).end_text();
 }
 
 fn set_pen(content: &mut Content, colour: Colour, width: f32, cap: LineCapStyle) {
@@ -89,7 +125,7 @@ fn image_name(place: usize) -> String {
 }
 
 /// The page's operators, and the rasters that they name.
-fn operators(drawing: &Drawing, height: f32) -> (Vec<u8>, Vec<&Raster>) {
+fn operators<'a>(drawing: &'a Drawing, height: f32, subset: &mut Subset) -> (Vec<u8>, Vec<&'a Raster>) {
     let (mut content, mut rasters) = (Content::new(), Vec::new());
     content.transform([1.0, 0.0, 0.0, -1.0, 0.0, height]);
     for item in &drawing.items {
@@ -109,7 +145,7 @@ fn operators(drawing: &Drawing, height: f32) -> (Vec<u8>, Vec<&Raster>) {
                 centres.iter().for_each(|&centre| outline(&mut content, &[Step::Move(centre), Step::Line(centre)]));
                 content.stroke();
             }
-            Item::Text(label) => text(&mut content, label),
+            Item::Text(label) => text(&mut content, label, subset),
             Item::Pixels(raster) => {
                 let ([x, y], [width, height]) = (raster.at, raster.size);
                 content.save_state().transform([width, 0.0, 0.0, -height, x, y + height]);
@@ -130,12 +166,13 @@ fn add_image(pdf: &mut Pdf, id: Ref, raster: &Raster) -> Result<()> {
     Ok(())
 }
 
-/// The bytes of the file. Its text is in Helvetica, which every reader has.
+/// The bytes of the file. It embeds its font, as publishers demand.
 pub fn pdf(drawing: &Drawing) -> Result<Vec<u8>> {
-    let [catalogue, pages, page_id, contents, font, about] = [1, 2, 3, 4, 5, 6].map(Ref::new);
-    let image_id = |place: usize| Ref::new(7 + place as i32);
+    let [catalogue, pages, page_id, contents, about, font] = [1, 2, 3, 4, 5, 6].map(Ref::new);
+    let image_id = |place: usize| Ref::new(11 + place as i32);
+    let mut subset = Subset::default();
     let [width, height] = drawing.size.map(f32::ceil);
-    let (operators, rasters) = operators(drawing, height);
+    let (operators, rasters) = operators(drawing, height, &mut subset);
 
     let mut pdf = Pdf::new();
     // pdfLaTeX warns of any later version.
@@ -143,7 +180,7 @@ pub fn pdf(drawing: &Drawing) -> Result<Vec<u8>> {
     pdf.catalog(catalogue).pages(pages);
     pdf.pages(pages).kids([page_id]).count(1);
     pdf.document_info(about).title(TextStr(&printable(&drawing.title))).producer(TextStr("grundydb"));
-    pdf.type1_font(font).base_font(Name(b"Helvetica")).encoding_predefined(Name(b"WinAnsiEncoding"));
+    subset.embed(&mut pdf, font.get())?;
     pdf.stream(contents, &deflated(&operators)?).filter(Filter::FlateDecode);
     for (place, raster) in rasters.iter().enumerate() {
         add_image(&mut pdf, image_id(place), raster)?;

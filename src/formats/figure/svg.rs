@@ -1,5 +1,7 @@
 //! A drawing as SVG.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::drawing::{Anchor, Colour, Drawing, Item, Label, Point, Raster, Step, rounded};
 use crate::base::error::{Error, Result};
 use crate::base::text::printable;
@@ -52,16 +54,6 @@ fn text(label: &Label) -> String {
     format!("<text {attributes}>{}</text>", escaped(&label.text))
 }
 
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let group = |chunk: &[u8]| {
-        let bits = chunk.iter().zip([16, 8, 0]).fold(0, |bits, (&byte, shift)| bits | usize::from(byte) << shift);
-        let digit = |place: usize| if place <= chunk.len() { DIGITS[bits >> (18 - 6 * place) & 63] } else { b'=' };
-        [0, 1, 2, 3].map(|place| char::from(digit(place)))
-    };
-    bytes.chunks(3).flat_map(group).collect()
-}
-
 fn png(raster: &Raster) -> std::result::Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, raster.columns as u32, raster.rows() as u32);
@@ -75,7 +67,7 @@ fn png(raster: &Raster) -> std::result::Result<Vec<u8>, png::EncodingError> {
 }
 
 fn pixels(raster: &Raster) -> Result<String> {
-    let data = base64(&png(raster).map_err(|cause| Error::io("encode the picture", &cause.into()))?);
+    let data = BASE64_STANDARD.encode(png(raster).map_err(|cause| Error::io("encode the picture", &cause.into()))?);
     let ([x, y], [width, height]) = (raster.at.map(rounded), raster.size.map(rounded));
     let place = format!(r#"x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none""#);
     Ok(format!(r#"<image {place} xlink:href="data:image/png;base64,{data}"/>"#))
@@ -113,14 +105,4 @@ pub fn svg(drawing: &Drawing) -> Result<Vec<u8>> {
     }
     lines.push("</svg>\n".into());
     Ok(lines.join("\n").into_bytes())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn base64_is_that_of_rfc_4648() {
-        assert_eq!(["f", "fo", "foobar"].map(|text| base64(text.as_bytes())), ["Zg==", "Zm8=", "Zm9vYmFy"]);
-    }
 }

@@ -11,7 +11,9 @@
 mod delta;
 mod file;
 mod page;
+mod reader;
 mod spool;
 mod writer;
 
+pub use reader::Reader;
 pub use writer::write;

@@ -7,6 +7,8 @@ use crate::base::limits;
 use crate::base::text::quoted;
 
 pub const QUOTES: [char; 6] = ['"', '\'', '\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}'];
+/// What a line keeps of a non-breaking space that may set off thousands.
+pub const THOUSANDS: char = '\u{202f}';
 pub const OPENERS: [char; 3] = ['(', '[', '{'];
 pub const CLOSERS: [char; 3] = [')', ']', '}'];
 
@@ -49,13 +51,36 @@ pub fn is_ellipsis(cell: &str) -> bool {
     )
 }
 
-/// Whether the mover loses, if the cell is `P` or `N`.
+/// Whether the mover loses, if the cell is an outcome such as `P`, `N`, `L` or `W`, perhaps in emphasis.
 pub fn outcome(cell: &str) -> Option<bool> {
-    match bare(cell) {
-        "P" | "p" => Some(true),
-        "N" | "n" => Some(false),
-        _ => None,
-    }
+    let word = bare(cell).trim_matches(['*', '_']);
+    let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+    let loses = is_among(&["P", "L", "P-position", "lose", "loss", "losing"]);
+    (loses || is_among(&["N", "W", "N-position", "win", "winning"])).then_some(loses)
+}
+
+/// The Grundy value and the exponents, if the cell is a genus such as `3^1431`.
+pub fn genus(cell: &str) -> Option<(&str, &str)> {
+    let (value, exponents) = bare(cell).split_once('^')?;
+    Some((value, exponents.trim_matches(['{', '}']))).filter(|(value, _)| is_digits(value) && exponents.len() > 1)
+}
+
+/// Whether this could be one number with spaces between its thousands.
+fn has_thousands(text: &str) -> bool {
+    let mut groups = text.split([' ', THOUSANDS]);
+    let first = groups.next().filter(|first| is_digits(first) && first.len() <= 3 && !first.starts_with('0'));
+    first.is_some_and(|first| first != text) && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+/// The number that a text spells with its thousands set off, unless it may be several numbers.
+pub fn grouped(text: &str) -> Option<String> {
+    let is_one_number = !text.contains(' ') || text.split([' ', THOUSANDS]).any(|group| group.starts_with('0'));
+    (has_thousands(text) && is_one_number).then(|| text.replace([' ', THOUSANDS], ""))
+}
+
+/// One heap, or several side by side, ready for the parser.
+pub fn heaps(cell: &str) -> Result<String> {
+    grouped(bare(cell)).map_or_else(|| position(cell), Ok)
 }
 
 /// The name before the brackets, which may be empty, and what is inside them: `g` and `3, 5` of `g(3, 5)`.
@@ -118,6 +143,9 @@ pub fn integer(cell: &str) -> Result<BigInt> {
         return Ok(small.into());
     }
     let cell = bare(cell);
+    if let Some(number) = grouped(cell) {
+        return integer(&number);
+    }
     let size = cell.strip_prefix(['-', '+', '*']).unwrap_or(cell);
     limits::PILE_DIGITS.check(size.len())?;
     // Only a number loses its sign, so that a message quotes anything else whole.
@@ -127,7 +155,7 @@ pub fn integer(cell: &str) -> Result<BigInt> {
 
 /// A word, or a position in any other notation, ready for the parser.
 pub fn position(cell: &str) -> Result<String> {
-    let cell = bare(cell);
+    let cell = &*bare(cell).replace(THOUSANDS, " ");
     if cell.is_empty() {
         return Err(Error::input("the position is missing"));
     }

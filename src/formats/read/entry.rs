@@ -27,15 +27,24 @@ pub struct Claim {
     pub value: Option<BigInt>,
     /// Whether the mover loses.
     pub loses: Option<bool>,
+    /// The exponents of its genus, whose base is the value.
+    pub exponents: Option<String>,
 }
 
 impl Claim {
     /// The value or the outcome in a cell.
     pub(super) fn in_cell(text: &str) -> Result<Self> {
-        Ok(match cell::outcome(text) {
-            Some(loses) => Self { value: None, loses: Some(loses) },
-            None => Self { value: Some(cell::integer(text)?), loses: None },
-        })
+        if let Some(loses) = cell::outcome(text) {
+            return Ok(Self { loses: Some(loses), ..Self::default() });
+        }
+        let (value, exponents) =
+            cell::genus(text).map_or((text, None), |(value, exponents)| (value, Some(exponents.into())));
+        Ok(Self { value: Some(cell::integer(value)?), loses: None, exponents })
+    }
+
+    /// Whether nothing is said.
+    pub fn is_empty(&self) -> bool {
+        self.value.is_none() && self.loses.is_none()
     }
 }
 

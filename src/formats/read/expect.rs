@@ -40,6 +40,8 @@ pub struct Expect {
     pub positions: Positions,
     /// Whether each position must come with a value.
     pub values: bool,
+    /// Whether the file may instead list the positions that have one value, such as the P-positions.
+    pub may_be_list: bool,
     /// Whether the cells that are no part of a position are wanted too.
     pub others: bool,
     /// The names or numbers of the position's columns and then of the value's, if the user gave them.

@@ -6,7 +6,8 @@ use crate::base::error::{Error, Result};
 use crate::base::text::{counted, joined, quoted};
 
 /// The best first.
-const VALUES: [&str; 9] = ["value", "grundy", "grundy value", "nimber", "nim value", "sg", "g", "a(n)", "statistic"];
+const VALUES: [&str; 10] =
+    ["value", "grundy", "grundy value", "nimber", "nim value", "sg", "g", "a(n)", "statistic", "genus"];
 /// A name that has one of these words in it is a value's.
 const VALUE_WORDS: [&str; 8] = ["value", "values", "val", "grundy", "nimber", "nimvalue", "sg", "remoteness"];
 /// Columns that count the rows, and so say nothing of a position.

@@ -115,7 +115,10 @@ impl Opened {
         fits.retain(|&(_, fit)| fit != Fit::No);
         fits.sort_by_key(|&(_, fit)| std::cmp::Reverse(fit));
         if matches!(fits.first(), Some((_, Fit::Surely))) {
-            fits.truncate(1);
+            // Rising terms may be positions however the file is laid out, and `identify` tries every reading.
+            let is_open = matches!(self.sample.expect.positions, Positions::Unknown);
+            let sure = fits[0].0.word;
+            fits.retain(|(shape, _)| shape.word == sure || is_open && shape.word == "list");
         }
         fits
     }
@@ -169,6 +172,11 @@ impl Reader {
     /// Whether the file has a `length` column, by which lost zeros were restored.
     pub fn has_lengths(&self) -> bool {
         self.interpreter.has_lengths()
+    }
+
+    /// What the file calls the columns of the position, if it names them.
+    pub fn position_names(&self) -> Vec<String> {
+        self.interpreter.position_names()
     }
 
     /// Says that an error lies on the line of the last entry.

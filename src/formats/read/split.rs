@@ -135,6 +135,13 @@ pub fn is_data(line: &str) -> bool {
     let is_date = cell::is_numeric(first) && ['-', '/', '.'].iter().any(|&mark| first.matches(mark).count() == 2);
     let starts_with_number = cell::is_numeric(first.trim_start_matches(OPENERS)) && !is_date;
     let is_integer = |place: usize| cell::integer(record.cell(place)).is_ok();
+    let is_outcome = |cell: &str| cell::outcome(cell).is_some();
+    let is_run = first.len() > 3 && first.chars().all(|letter| "PNLW".contains(letter));
+    if is_run
+        || record.width() > 1 && record.cells().skip(1).all(is_outcome) && (starts_with_number || record.width() > 2)
+    {
+        return true;
+    }
     let is_labelled_list = record.width() > 2 && (1..record.width()).all(is_integer);
     // Words after several numbers are a remark on a row.
     let has_numbers = starts_with_number && record.width() > 1 && is_integer(0) && is_integer(1);

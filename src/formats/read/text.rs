@@ -5,6 +5,7 @@ use std::io::{self, Cursor, Read};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::cell::THOUSANDS;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -53,15 +54,19 @@ pub fn tidy(bytes: Vec<u8>) -> String {
     if text.is_ascii() && !text.contains('\x1a') {
         return text;
     }
-    let plain = |c: char| match c {
+    let sets_off_thousands = |at: usize, space: char| {
+        let digits_after = text[at + space.len_utf8()..].bytes().take_while(u8::is_ascii_digit).count();
+        digits_after == 3 && text[..at].ends_with(|c: char| c.is_ascii_digit())
+    };
+    let plain = |(at, c): (usize, char)| match c {
         '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{200e}' | '\u{200f}' | '\x1a' => None,
         '\u{2212}' => Some('-'),
-        '│' => Some('|'),
+        '│' | '┃' | '┆' | '║' => Some('|'),
         '０'..='９' => char::from_digit(c as u32 - '０' as u32, 10),
-        c if c.is_whitespace() && !c.is_ascii() => Some(' '),
+        c if c.is_whitespace() && !c.is_ascii() => Some(if sets_off_thousands(at, c) { THOUSANDS } else { ' ' }),
         c => Some(c),
     };
-    text.chars().filter_map(plain).collect()
+    text.char_indices().filter_map(plain).collect()
 }
 
 /// The text of a line that is a comment; a spreadsheet may have quoted it.
@@ -110,6 +115,7 @@ impl Text {
             [b'P', b'K', 3, 4] | [0xd0, 0xcf, 0x11, 0xe0] => {
                 return refusal("a workbook or an archive, not text", "save it as CSV");
             }
+            #[cfg(not(feature = "parquet"))]
             [b'P', b'A', b'R', b'1'] => return refusal("a Parquet file, not text", "save it as CSV"),
             [b'%', b'P', b'D', b'F'] => return refusal("a PDF, not text", "copy its table into a text file"),
             [0x1f, 0x8b, ..] => return refusal("compressed, not text", "unpack it first"),
@@ -239,6 +245,13 @@ impl Text {
         (self.progress, self.is_looking_ahead) = (start, false);
         self.mark();
         Ok(lines)
+    }
+
+    /// Copies out all the bytes to come, for a format that is no text.
+    #[cfg(feature = "parquet")]
+    pub fn copy_to(&mut self, file: &mut std::fs::File) -> Result<()> {
+        let mut rest = self.buffer[self.progress.byte..].chain(&mut self.source);
+        io::copy(&mut rest, file).map(drop).map_err(unreadable)
     }
 
     /// Passes over the lines before this one.

@@ -5,9 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
+use super::format::Format;
+use super::kind::FileKind;
+use super::rewrite::first_lost_cell;
 use crate::base::error::{Error, Result};
 use crate::base::machine::output;
-use crate::base::text::quoted;
+use crate::base::text::{printable, quoted};
 use crate::syntax::ast::Name;
 
 /// As many links in a row as Linux follows.
@@ -59,6 +62,16 @@ impl Destination {
         let sink =
             Sink::open(&shellexpand::tilde(into.text)).map_err(|cause| unwritable(into.text, &cause).at(&into.span))?;
         Ok(Some(Self { name: into.text.into(), sink }))
+    }
+
+    /// Fails unless what was written holds every cell of the file at `old`, which it is to replace.
+    pub fn require_cells_of(&mut self, old: &Path) -> Result<()> {
+        let Sink::Draft(draft) = &mut self.sink else { return Ok(()) };
+        let is_json = matches!(FileKind::of(&self.name), FileKind::Rows(Format::Json | Format::Jsonl));
+        let lost = File::open(old).and_then(|old| first_lost_cell(old, draft.contents()?, is_json));
+        let Some((line, cell)) = lost.map_err(|cause| unwritable(&self.name, &cause))? else { return Ok(()) };
+        let message = format!("{}, line {line}: {} would be lost or changed", printable(&self.name), quoted(&cell));
+        Err(Error::input(message).with_help("the file is as it was; write into another"))
     }
 
     /// Puts the file in place if the writing succeeded.

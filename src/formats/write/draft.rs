@@ -19,6 +19,14 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+fn overwrite(file: &mut File, content: &mut File) -> io::Result<()> {
+    file.rewind()?;
+    content.rewind()?;
+    let length = io::copy(content, file)?;
+    file.set_len(length)?;
+    file.sync_all()
+}
+
 impl Draft {
     /// Starts on what is to be at `target`, which is no link.
     pub fn new(target: PathBuf) -> io::Result<Self> {
@@ -66,13 +74,21 @@ impl Draft {
         Ok(named)
     }
 
-    /// Writes the draft over the old file's own bytes.
-    fn copy_over(&mut self) -> io::Result<()> {
-        let mut old = File::options().write(true).open(&self.target)?;
-        self.file.rewind()?;
-        let length = io::copy(&mut self.file, &mut old)?;
-        old.set_len(length)?;
-        old.sync_all()
+    /// Writes the draft over the old file's own bytes, which are put back if that fails.
+    fn copy_over(self) -> io::Result<()> {
+        let Self { file: mut draft, target } = self;
+        let mut old = File::options().read(true).write(true).open(&target)?;
+        let mut backup = tempfile::tempfile_in(folder_of(&target)).or_else(|_| tempfile::tempfile())?;
+        io::copy(&mut old, &mut backup)?;
+        let written = overwrite(&mut old, &mut draft);
+        // On a full disk, putting them back may need the draft's room.
+        drop(draft);
+        written.or_else(|cause| overwrite(&mut old, &mut backup).and(Err(cause)))
+    }
+
+    /// The draft so far, to be read from its start.
+    pub fn contents(&mut self) -> io::Result<&File> {
+        self.file.rewind().map(|()| &self.file)
     }
 
     /// Puts the draft in the target's place, for good.
@@ -89,10 +105,8 @@ impl Draft {
         };
         named.persist(&self.target).map_err(|failure| failure.error)?;
         match sync_folder(folder_of(&self.target)) {
-            // Some folders cannot be read or synced, and the file is in place all the same.
-            Err(cause) if matches!(cause.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::InvalidInput) => {
-                Ok(())
-            }
+            // Some folders cannot be read, and the file is in place all the same.
+            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => Ok(()),
             synced => synced,
         }
     }

@@ -55,16 +55,34 @@ fn escaped(text: &str) -> String {
     text.replace("--", "-{}-").replace("--", "-{}-")
 }
 
-/// `2*q^13 + 4` in maths mode, if the text is nothing but such a formula.
+/// `2*q^13 + 4` or `ab^2 = a, c` in maths mode, if the text is nothing but such formulas.
 fn mathematics(text: &str) -> Option<String> {
-    let term = |term: &str| {
-        let (base, exponent) = term.split_once('^').map_or((term, None), |(base, exponent)| (base, Some(exponent)));
-        base.replace('*', "") + &exponent.map(|exponent| format!("^{{{exponent}}}")).unwrap_or_default()
-    };
     let is_formula = !text.is_empty()
-        && text.chars().all(|c| c.is_ascii_digit() || "q*^+ ".contains(c))
-        && text.split(' ').all(|term| term.matches('^').count() < 2);
-    is_formula.then(|| format!("${}$", joined(text.split(' ').map(term), " ")))
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "*^+-=, ".contains(c))
+        && text.split('^').skip(1).all(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+    let power = |after: &str| {
+        let (exponent, rest) = after.split_at(after.bytes().take_while(u8::is_ascii_digit).count());
+        format!("^{{{exponent}}}{rest}")
+    };
+    let formula = |formula: &str| {
+        let mut parts = formula.split('^');
+        let start = parts.next().unwrap_or_default().to_owned();
+        format!("${}$", parts.map(power).fold(start, |whole, part| whole + &part).replace('*', ""))
+    };
+    // A line may break between two formulas, but not within one.
+    Some(joined(text.split(", ").map(formula), ", ")).filter(|set| is_formula && !set.contains("}^"))
+}
+
+/// Whether pdfLaTeX cannot set a character without more packages.
+fn is_rare(c: char) -> bool {
+    "«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ‚‛„‟‣․‥".contains(c) || c > 'ſ' && !('‐'..='…').contains(&c)
+}
+
+/// A cell as text, where a negative number gets a minus sign and not a hyphen.
+fn plain(text: &str) -> String {
+    let is_negative =
+        text.strip_prefix('-').is_some_and(|size| size.parse::<f64>().is_ok() && !size.contains(char::is_alphabetic));
+    if is_negative { format!("${text}$") } else { escaped(text) }
 }
 
 /// The name of a field in maths mode.
@@ -92,16 +110,19 @@ impl<'a> Latex<'a> {
 
     fn line(&mut self, cells: impl Iterator<Item = String>, out: &mut Vec<u8>) {
         let line = joined(cells, " & ");
-        self.has_rare_letters |= line.chars().any(|c| c > 'ſ' && !('‐'..='…').contains(&c));
+        self.has_rare_letters |= line.chars().any(is_rare);
         out.extend(line.bytes().chain(*b" \\\\\n"));
     }
 
     fn body_line<'c>(&mut self, cells: impl Iterator<Item = (usize, Cell<'c>)>, out: &mut Vec<u8>) {
         let names = &self.columns.names;
+        let mut is_keyed_formula = false;
         let written = |(column, cell): (usize, Cell)| {
-            let text = cell.to_text();
-            let formula = matches!(names[column].as_str(), "polynomial" | "genus").then(|| mathematics(&text));
-            formula.flatten().unwrap_or_else(|| escaped(&text))
+            let (name, text) = (names[column].as_str(), cell.to_text());
+            let is_formula = matches!(name, "polynomial" | "genus" | "element") || name == "value" && is_keyed_formula;
+            is_keyed_formula =
+                name == "key" && matches!(&*text, "generators" | "relations" | "p_portion" | "polynomial");
+            is_formula.then(|| mathematics(&text)).flatten().unwrap_or_else(|| plain(&text))
         };
         self.line(cells.map(written), out);
     }
@@ -127,7 +148,7 @@ impl<'a> Latex<'a> {
             Some(across) if column == 0 => {
                 format!("${} \\backslash {}$", variable(&columns.names[0]), variable(across))
             }
-            _ => escaped(&columns.names[column]),
+            _ => plain(&columns.names[column]),
         };
         self.line(panel.iter().map(heading), out);
         out.extend(format!("{middle}\n").bytes());

@@ -9,6 +9,7 @@ mod format;
 mod kind;
 mod latex;
 mod markdown;
+mod rewrite;
 mod sequence;
 mod table;
 mod terms;

@@ -6,7 +6,7 @@ use super::encoder::{Columns, Encoder, panels};
 use crate::base::batch::{Batch, BatchRow};
 use crate::base::cell::Cell;
 use crate::base::error::Result;
-use crate::base::text::printable;
+use crate::base::text::{joined, printable};
 
 /// The rows, and their bytes, held back to measure the columns. A wider cell after them pushes its line out.
 const MEASURED: (usize, usize) = (1_100, 1 << 20);
@@ -24,13 +24,16 @@ type Aligned<'a> = (bool, Cow<'a, str>);
 
 fn aligned(cell: Cell<'_>) -> Aligned<'_> {
     match cell {
-        Cell::Text(text) => (false, printable(text).into()),
+        Cell::Text(text) => (false, joined(text.split('\n').map(printable), "\n").into()),
         _ => (cell.is_number(), cell.to_text()),
     }
 }
 
-/// The start of a text that fits a width, up to a space where there is one, and the rest.
+/// The start of a text that fits a width, up to a line end or a space where there is one, and the rest.
 fn wrapped(text: &str, width: usize) -> (&str, &str) {
+    if let Some(lines) = text.split_once('\n').filter(|(line, _)| line.chars().count() <= width) {
+        return lines;
+    }
     let Some((end, next)) = text.char_indices().nth(width) else { return (text, "") };
     let space = if next == ' ' { Some(end) } else { text[..end].rfind(' ').filter(|&space| space > 0) };
     space.map_or(text.split_at(end), |space| (&text[..space], &text[space + 1..]))
@@ -126,7 +129,8 @@ impl<'a> Table<'a> {
         let next = self.room.map(|_| self.columns.batch());
         let Some(held) = std::mem::replace(&mut self.held, next).filter(|held| !held.is_empty()) else { return };
         for row in held.rows() {
-            let lengths = row.cells().map(|cell| aligned(cell).1.chars().take(WIDEST).count());
+            let longest_line = |cell| aligned(cell).1.lines().map(|line| line.chars().take(WIDEST).count()).max();
+            let lengths = row.cells().map(|cell| longest_line(cell).unwrap_or(0));
             self.widths.iter_mut().zip(lengths).for_each(|(width, length)| *width = length.max(*width));
         }
         let widths = self.room.map_or_else(|| self.widths.clone(), |room| narrowed(&self.widths, room));

@@ -85,7 +85,8 @@ impl Rules for Circular {
         [
             format!("The piles stand round a circle. Choose {} neighbouring places, and take at least one token from them in all.", self.k),
             "Outcomes are known for k = 1, n - 1 and n, for (4,2), (5,2), (5,3), (6,3), (6,4) and (8,6) (Dufour and Heubach 2013), \
-             and for (7,4) (Dufour, Heubach and Vo 2021). The rest is open.".into(),
+             for (7,4) (Dufour, Heubach and Vo 2021), and for (7,3) and (8,3) (Kadam, Dufour and Heubach, arXiv 2604.02587). \
+             All but the last two answer here at any size.".into(),
         ]
     }
 

@@ -7,7 +7,8 @@ use super::built_in;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::rules::{BORROWED, DEFINITION, NAME};
 use crate::base::nimber::Statistic;
-use crate::base::text::{counted, joined, quoted};
+use crate::base::text::{counted, joined, quoted, short_hash};
+use crate::expr::canonical;
 use crate::expr::check::{check_definition, instantiate};
 use crate::expr::ruleset::{Board, Ruleset};
 use crate::game::recipe::Bundle;
@@ -50,6 +51,11 @@ pub fn game_name(typed: &str) -> String {
 /// The table of the plain defined game within the name of a table, such as `misere(rules_…)`.
 pub fn plain_table(table: &str) -> Option<&str> {
     table.split(['(', ')', ',']).find(|name| name.starts_with(TABLE_PREFIX))
+}
+
+/// The name of the table for these rules. It has only letters, digits and `_`, so it is safe as a path.
+pub fn table_name(rules: &Ruleset) -> String {
+    format!("{TABLE_PREFIX}{}", short_hash(&canonical::text(rules)))
 }
 
 /// Whether the program keeps this name for itself.
@@ -114,6 +120,18 @@ impl Definition {
             Some((end, _)) => format!("{}...", &rules.trim_start()[..end]),
             None => rules.trim_start().into(),
         }
+    }
+
+    /// The names under which it may be kept once its own has other rules: its table's if it has just one, and its text's.
+    pub fn hashes(&self) -> Vec<String> {
+        let texts = joined(self.bundle().texts.iter().map(|(text, _)| text), "\n");
+        let of_text = format!("{TABLE_PREFIX}{}", short_hash(&texts));
+        self.ruleset(&[]).ok().map(|rules| table_name(&rules)).into_iter().chain([of_text]).collect()
+    }
+
+    /// Whether it may be kept under this name.
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.name == name || self.hashes().iter().any(|hash| hash == name)
     }
 
     /// The same definition under another name.

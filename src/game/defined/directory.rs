@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::definition::{Definition, built_in_ruleset, game_name, is_reserved};
-use super::rules::{Defined, table_name};
+use super::definition::{Definition, TABLE_PREFIX, built_in_ruleset, game_name, is_reserved, table_name};
+use super::rules::Defined;
+
 use crate::base::error::{Error, Result};
 use crate::expr::ruleset::Ruleset;
 use crate::game::recipe::Recipe;
@@ -24,7 +25,7 @@ pub trait Directory {
 
     /// The definition that a name in lower case has. A built-in game has none.
     fn find(&self, name: &str) -> Result<Option<Arc<Definition>>> {
-        if is_reserved(name) {
+        if is_reserved(name) && !name.starts_with(TABLE_PREFIX) {
             return Ok(None);
         }
         match self.own(name)? {
@@ -52,18 +53,15 @@ pub trait Directory {
         })
     }
 
-    /// A name that now leads to this table of a plain defined game, if there is one.
-    fn name_of(&self, table: &str) -> Result<Option<String>> {
-        let Some(Recipe { bundle, arguments }) = self.recipe(table)? else {
-            return Ok(None);
+    /// The table that each name gives with these arguments, with that call. The user's names come before the shipped ones.
+    fn tables_with(&self, arguments: &[i64]) -> BTreeMap<String, String> {
+        let names =
+            self.own_names().unwrap_or_default().into_iter().chain(shipped::all().map(|game| game.name.to_owned()));
+        let definitions: Vec<_> = names.filter_map(|name| self.find(&name).ok().flatten()).collect();
+        let table = |definition: &Arc<Definition>| {
+            Some((table_name(&definition.ruleset(arguments).ok()?), definition.call(arguments)))
         };
-        let shipped_names = shipped::all().map(|game| game.name.to_owned());
-        let names = [bundle.open()?.name.clone()].into_iter().chain(self.own_names()?).chain(shipped_names);
-        let mut definitions = names.filter_map(|name| self.find(&name).ok().flatten());
-        Ok(definitions.find_map(|definition| {
-            let arguments = if definition.parameters.is_empty() { &[] } else { &arguments[..] };
-            (table_name(&definition.ruleset(arguments).ok()?) == table).then(|| definition.call(arguments))
-        }))
+        definitions.iter().rev().filter_map(table).collect()
     }
 
     /// The error for a name that no game has.
@@ -77,7 +75,7 @@ pub trait Directory {
     fn check(&self, typed: &typed::Definition) -> Result<Definition> {
         Definition::new(typed, &|typed_name: &Name| {
             let name = game_name(typed_name.text);
-            match self.find(&name)? {
+            match self.find(&name)?.filter(|_| !is_reserved(&name)) {
                 None if name == game_name(typed.name.text) => {
                     Err(Error::input("a game cannot borrow its own moves").at(&typed_name.span))
                 }

@@ -3,16 +3,15 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use sha2::{Digest, Sha256};
 use smallvec::SmallVec;
 
-use super::definition::{Definition, TABLE_PREFIX};
+use super::definition::{Definition, table_name};
 use super::shape;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::joined;
+use crate::expr::plain;
 use crate::expr::ruleset::{ANY_SIZE, Board, Ruleset};
-use crate::expr::{canonical, plain};
 use crate::game::options::{Flow, GO_ON, Stop, Visit, completed};
 use crate::game::recipe::Recipe;
 use crate::game::rules::Rules;
@@ -59,12 +58,6 @@ impl Defined {
         }
         Ok(game)
     }
-}
-
-/// The name of the table for these rules. It has only letters, digits and `_`, so it is safe as a path.
-pub fn table_name(rules: &Ruleset) -> String {
-    let hash = Sha256::digest(canonical::text(rules));
-    format!("{TABLE_PREFIX}{}", joined(hash[..16].iter().map(|byte| format!("{byte:02x}")), ""))
 }
 
 fn space_of(rules: &Ruleset) -> Arc<dyn Space> {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::base::control::Control;
-use crate::base::error::{Error, Result};
-use crate::game::options::{Flow, Stop, Visit, completed};
+use crate::base::error::Error;
+use crate::game::options::{Flow, Visit};
 use crate::game::recipe::Recipe;
 use crate::game::rules::{Built, Rules};
 use crate::space::Space;
@@ -20,14 +20,10 @@ struct Heaps {
 /// So many heaps of a one-heap game, or any number of them.
 pub fn build(single: Arc<dyn Rules>, count: Option<usize>) -> Built {
     // Partitions drop their zeros, and the heaps that a split adds are padded with zeros.
-    if (count.is_none() || single.splits()) && has_move(&*single, 0)? {
+    if (count.is_none() || single.splits()) && single.has_move(&mut [0])? {
         return Err(Error::input("heap 0 of this game has a move, so it cannot stand for no heap"));
     }
     Ok(Arc::new(Heaps { single, count }))
-}
-
-fn has_move(rules: &dyn Rules, heap: u64) -> Result<bool> {
-    completed(rules.options(&mut [heap], &Control::default(), &mut |_| Err(Stop::Enough))).map(|has_none| !has_none)
 }
 
 impl Heaps {

@@ -46,7 +46,7 @@ pub fn run(interpreter: &mut Interpreter) -> Result<()> {
             openings(&interpreter.session.context()),
             colour,
         )));
-        let text = match editor.readline(&prompt(&interpreter.session.game().to_string())) {
+        let text = match console.while_idle(|| editor.readline(&prompt(&interpreter.session.game().to_string()))) {
             Ok(text) => text,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => break,
@@ -71,7 +71,7 @@ pub fn run(interpreter: &mut Interpreter) -> Result<()> {
         editor.set_helper(None);
         let mut ask = |question: &str| {
             database.release();
-            editor.readline(question).ok()
+            console.while_idle(|| editor.readline(question).ok())
         };
         // A pasted block arrives as one text of many lines.
         let _ = interpreter.run(&text.replace('\r', "\n"), Location::default(), &mut ask);

@@ -103,11 +103,25 @@ pub(in crate::syntax) fn parse<'a>(parser: &mut Parser<'a, '_>, name: &str) -> R
     }))
 }
 
-/// A text that holds what follows `prove`, and nothing else.
+/// A stored text that holds what follows `prove`, and nothing else.
 pub fn parse_assertion(text: &str) -> Result<Assertion<'_>> {
+    parse_stored(text, assertion)
+}
+
+/// A stored claim as it would be typed: a nim-sum within a chain of comparisons gets its brackets.
+pub fn unambiguous(claim: &str) -> String {
+    let spans = parse_stored(claim, |parser| assertion(parser).map(|_| parser.bare_xors.take())).ok().flatten();
+    let ends = spans.into_iter().flatten().flat_map(|span| [(span.start, '('), (span.end, ')')]);
+    let (mut brackets, mut text) = (ends.collect::<Vec<_>>(), claim.to_owned());
+    brackets.sort_unstable();
+    brackets.into_iter().rev().for_each(|(at, bracket)| text.insert(at, bracket));
+    text
+}
+
+fn parse_stored<'a, T>(text: &'a str, rule: impl FnOnce(&mut Parser<'a, '_>) -> Result<T>) -> Result<T> {
     let mut words = tokens(text)?;
     words.retain(|token| !matches!(token.kind, Kind::Comment | Kind::Separator));
-    Parser::new(text, &words).whole(assertion)
+    Parser::of_stored(text, &words).whole(rule)
 }
 
 fn assertion<'a>(parser: &mut Parser<'a, '_>) -> Result<Assertion<'a>> {

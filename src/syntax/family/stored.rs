@@ -11,7 +11,7 @@ use crate::syntax::term::Term;
 pub const COMMANDS: &[Usage] = &[
     usage("status", "how far each table reaches", "status"),
     usage("repair", "rebuild what is damaged in every table", "repair"),
-    usage("drop GAME", "delete a game's table", "compute length<=8; drop welter"),
+    usage("drop GAME [with proofs]", "delete a game's table, and if asked its proofs, quotient and kept values", "compute length<=8; drop welter"),
     usage("export GAME into FILE.gdb", "write a game's table to an archive; `all` takes every table", "get 0101; export welter into welter.gdb"),
     usage("import FILE.gdb", "check an archive, and merge it in", "get 0101; export all into all.gdb; import all.gdb"),
 ];
@@ -22,7 +22,10 @@ pub const COMMANDS: &[Usage] = &[
 pub enum StoreCommand<'a> {
     Status,
     Repair,
-    Drop(Term<'a>),
+    Drop {
+        game: Term<'a>,
+        with_proofs: bool,
+    },
     /// With no game, everything.
     Export {
         game: Option<Term<'a>>,
@@ -43,7 +46,11 @@ pub(in crate::syntax) fn parse<'a>(parser: &mut Parser<'a, '_>, name: &str) -> R
     Ok(Some(match name {
         "status" => StoreCommand::Status,
         "repair" => StoreCommand::Repair,
-        "drop" => StoreCommand::Drop(parser.term()?),
+        "drop" => {
+            let game = parser.term()?;
+            let with_proofs = parser.eat("with").then(|| parser.expect("proofs")).transpose()?.is_some();
+            StoreCommand::Drop { game, with_proofs }
+        }
         "export" => {
             if parser.is_at("into") {
                 return Err(parser.expected("a game, or `all`"));

@@ -48,7 +48,7 @@ fn a_computed_value_is_kept_with_those_of_its_options() {
         assert!(rows.by_ref().count() > 0);
         assert_eq!(rows.sources(), [grundydb::Source::Stored], "{command}");
     }
-    scratch.run("drop chomp").ok();
+    scratch.run("drop chomp with proofs").ok();
     let mut rows = scratch.database.query(&defined("", "chomp"), "get [30,30,5]").unwrap();
     assert_eq!((rows.by_ref().count(), rows.sources()), (1, vec![grundydb::Source::Computed]));
 }

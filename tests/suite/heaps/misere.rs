@@ -102,8 +102,8 @@ fn a_quotient_is_stored_extended_and_verified() {
     stored.images[30] = stored.images[29];
     shelf.put("octal(0.77)", &stored).unwrap();
     scratch.run("use misere(kayles); verify").fails_with("gives some sum with heap 30 the wrong outcome");
-    scratch.run("use kayles; quotient heap<=40").fails_with("`drop kayles` and compute it again");
-    assert_eq!(scratch.run("drop kayles; use kayles; quotient heap<=30").ok(), long);
+    scratch.run("use kayles; quotient heap<=40").fails_with("`drop kayles with proofs` and compute it again");
+    assert_eq!(scratch.run("drop kayles with proofs; use kayles; quotient heap<=30").ok(), long);
 }
 
 #[test]

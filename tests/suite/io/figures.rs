@@ -109,16 +109,50 @@ fn a_large_plot_stays_a_small_file() {
     }
 }
 
+/// The texts on the page of a PDF, by way of its own table from glyphs to Unicode.
+fn texts_of(pdf: &[u8]) -> Vec<String> {
+    let hex = |digits: &str| u32::from_str_radix(digits, 16).ok();
+    let pair = |line: &str| {
+        let (glyph, letter) = line.strip_prefix('<')?.strip_suffix('>')?.split_once("> <")?;
+        Some((hex(glyph)?, char::from_u32(hex(letter)?)?))
+    };
+    let letters: std::collections::BTreeMap<u32, char> =
+        String::from_utf8_lossy(pdf).lines().filter_map(pair).collect();
+    let inflated = memchr::memmem::find_iter(pdf, b"\nstream\n").filter_map(|start| {
+        let mut page = String::new();
+        flate2::read::ZlibDecoder::new(&pdf[start + 8..]).read_to_string(&mut page).ok().map(|_| page)
+    });
+    let text = |string: &str| unescaped(string).chunks(2).map(|glyph| letters[&(256 * glyph[0] + glyph[1])]).collect();
+    inflated
+        .collect::<String>()
+        .lines()
+        .filter_map(|line| line.strip_prefix('(')?.strip_suffix(") Tj"))
+        .map(text)
+        .collect()
+}
+
+/// The bytes of a PDF's string.
+fn unescaped(string: &str) -> Vec<u32> {
+    let (mut letters, mut bytes) = (string.chars(), Vec::new());
+    while let Some(letter) = letters.next() {
+        let escaped = (letter == '\\').then(|| letters.next().unwrap());
+        bytes.push(match escaped {
+            Some(digit @ '0'..='7') => {
+                u32::from_str_radix(&String::from_iter([digit].into_iter().chain(letters.by_ref().take(2))), 8).unwrap()
+            }
+            Some(name) => "btn fr".find(name).map_or(name.into(), |place| 8 + place as u32),
+            None => letter.into(),
+        });
+    }
+    bytes
+}
+
 #[test]
 fn a_pdf_has_the_same_texts_as_the_svg() {
     for commands in ["use wythoff; plot max<=4 mark", "show 001101", "use nim(3); show 3 0 100"] {
         let pdf = file(commands, "f.pdf");
         assert!(pdf.starts_with(b"%PDF-1.4") && pdf.ends_with(b"%%EOF"));
-        let start = pdf.windows(7).position(|bytes| bytes == b"stream\n").unwrap() + 7;
-        let mut page = String::new();
-        flate2::read::ZlibDecoder::new(&pdf[start..]).read_to_string(&mut page).unwrap();
-        let shown: Vec<&str> = page.lines().filter_map(|line| line.strip_prefix('(')?.strip_suffix(") Tj")).collect();
-        assert_eq!(shown, words(&svg(commands)));
+        assert_eq!(texts_of(&pdf), words(&svg(commands)));
     }
 }
 

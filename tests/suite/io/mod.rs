@@ -3,6 +3,7 @@
 mod annotate;
 mod figures;
 mod into;
+mod kept_files;
 mod play;
 mod published;
 mod shapes;

@@ -254,8 +254,7 @@ fn a_filter_picks_among_the_positions_that_a_file_names() {
 
 #[test]
 fn coverage_is_reported() {
-    let ran = check("kayles", "heap,value\n", "");
-    assert!(ran.err.contains("warning") && ran.err.contains("nothing was checked"), "{ran:?}");
+    check("kayles", "heap,value\n", "").fails_with("nothing was checked");
 }
 
 #[test]

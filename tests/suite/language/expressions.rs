@@ -22,7 +22,7 @@ fn truths() {
         "[[1, 2], [3]][2][1] = 3 and [[k for k in 1..2]] = [[1, 2]] and [[], [1]][1] = []",
         "[a*b for a in 1..3 if a != 2 let c = a + 1 for b in a..c] = [1, 2, 9, 12]",
         "sum(k for k in 1..x1 if k%2 = 1) = 9 and sum(1, 2, 3) = 6 and sum([]) = 0 and sum(k > 2 for k in 1..x1) = 3",
-        "min(3..7) = 3 and max(3, 9, 4) = 9 and max(x1) = 5 and len(1..x1) = 5",
+        "min(3..7) = 3 and max(3, 9, 4) = 9 and max([x1]) = 5 and len(1..x1) = 5",
         "any(6/k = 3 for k in [2, 0]) and not all(6/k = 1 for k in [2, 0]) and all([]) and not any([])",
         "sort([3, 1, 2]) = 1..3 and reverse(1..3) = [3, 2, 1] and sort([[2], [1, 5]]) = [[1, 5], [2]]",
         "set(1..3, 1, 7, 3, 9) = [7, 2, 9] and set(1..2, 1, 7, 1, 8) = [8, 2]",

@@ -4,7 +4,7 @@ mod built_in;
 mod commands;
 mod definitions;
 mod expressions;
-mod naive;
+pub mod naive;
 mod names;
 mod published;
 mod random;

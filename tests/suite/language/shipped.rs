@@ -70,7 +70,7 @@ fn sequences() {
     starts_with("no_repeat", |n| vec![n, 0], 0, &[0, 1, 1, 2, 3, 3, 2, 4, 5, 5, 6, 7, 7, 6, 4]);
     starts_with("half_pass", |n| vec![n, 1], 0, &[0, 1, 0, 1, 3, 0, 2, 1, 5, 3, 4, 0, 7]);
     starts_with("sharing_nim", |n| vec![0, 0, n], 0, &[0, 0, 1, 0, 0, 0, 1, 0, 3, 0, 1, 0]);
-    starts_with("wythoff_ray(3,2)", |y| vec![5 - y, y], 0, &[5, 5, 5, 5, 5, 5]);
+    starts_with("wythoff_ray(2,3)", |x| vec![x, 5 - x], 0, &[5, 5, 5, 5, 5, 5]);
     let losing_starts = [1, 2, 3, 4, 6, 8, 11, 15, 21, 29];
     loses_where("take_away(3)", (1..=30).map(|n| vec![n, n - 1]).collect(), |start| losing_starts.contains(&start[0]));
 }

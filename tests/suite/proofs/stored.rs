@@ -29,6 +29,8 @@ fn forged(change: fn(&mut Document)) -> Scratch {
     scratch
 }
 
+/// The forgeries that make another claim.
+const FORGED_CLAIMS: std::ops::Range<usize> = 3..7;
 const FORGERIES: [fn(&mut Document); 7] = [
     |proof| proof.graph.as_mut().unwrap().accepts.reverse(),
     |proof| proof.graph.as_mut().unwrap().nodes[0].next[0] = Edge::to_node(77),
@@ -65,6 +67,10 @@ fn verify_trusts_nothing_in_a_stored_proof() {
     for (index, change) in FORGERIES.into_iter().enumerate() {
         let scratch = forged(change);
         assert_eq!(scratch.row(NAME, "verify select wrong"), "1", "forgery {index}");
+        // Another proof replaces an automaton, but no claim is ever displaced.
+        if FORGED_CLAIMS.contains(&index) {
+            scratch.rows(NAME, &format!("drop {NAME} with proofs"));
+        }
         scratch.proves(NAME, "value=0 iff x1=x2");
         assert_eq!(scratch.row(NAME, "verify select wrong"), "0", "forgery {index}");
     }
@@ -79,7 +85,7 @@ fn a_proof_from_an_archive_is_proved_again() {
     let (reader, archive) = (Scratch::new(), sound.path("a.gdb"));
     reader.run(&format!("import \"{}\"", archive.display())).ok();
     assert_eq!(reader.row(NAME, "count max<=10^9 value=0"), "1000000001");
-    reader.run("drop circular(2,1)").ok();
+    reader.run("drop circular(2,1) with proofs").ok();
     assert_eq!(reader.rows(NAME, "proofs"), [""; 0]);
 
     for change in [FORGERIES[0], FORGERIES[3]] {

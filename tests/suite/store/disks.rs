@@ -115,7 +115,12 @@ fn a_crash_while_findings_are_stored_or_exported_leaves_each_whole_or_absent() {
     let expected = whole.run(&format!("get 01; {commands}; {ANSWERS}")).ok();
     at_each_call(&original, 3, |scratch, call| {
         run_until_killed(scratch, &commands, call);
-        scratch.run("repair; status; use subtraction(1,2); verify; use octal(0.75); verify; use lctr; verify").ok();
+        scratch.run("repair; status").ok();
+        let verified = scratch.run("use subtraction(1,2); verify; use octal(0.75); verify; use lctr; verify");
+        assert!(
+            verified.err.lines().all(|line| line.starts_with("note") || line.ends_with("nothing was checked")),
+            "{verified:?}"
+        );
         if scratch.path("a.gdb").exists() {
             scratch.run("import a.gdb").ok();
         }
@@ -151,7 +156,8 @@ fn one_io_error_is_not_damage_and_the_next_command_tries_again() {
     ] {
         let expected = copy_of(&original).run(&format!("use {game}; {command}")).ok();
         at_each_call(&original, stride, |scratch, call| {
-            let mut child = program(scratch, "", Fault::Error(Calls::All, call)).stdin(Stdio::piped()).spawn().unwrap();
+            let mut faulty = program(scratch, "", Fault::Error(Calls::All, call));
+            let mut child = faulty.arg("--keep-going").stdin(Stdio::piped()).spawn().unwrap();
             // A process that cannot open the database has gone already.
             let _ = write!(child.stdin.take().unwrap(), "use {game}\n{command}\n{command}\n");
             let (ran, case) = (finish(child), format!("{command}, call {call}"));

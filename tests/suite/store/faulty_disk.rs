@@ -29,6 +29,12 @@ pub enum Fault {
     Stall(Calls, u64),
     /// Calls are delayed at random, from this seed.
     Jitter(u64),
+    /// A locked file cannot be read through another handle, as under Windows and SMB.
+    MandatoryLocks,
+    /// An exclusive lock needs a file that is open for writing, and a shared one a file open for reading.
+    Nfs,
+    /// Syncing a folder gives EINVAL, as on VirtualBox's shares and older CIFS.
+    NoFolderSync,
 }
 
 fn library() -> &'static Path {
@@ -51,6 +57,9 @@ pub fn program(scratch: &Scratch, commands: &str, fault: Fault) -> Command {
         Fault::Kill(calls, number) => ("kill", calls, number),
         Fault::Stall(calls, number) => ("stall", calls, number),
         Fault::Jitter(seed) => ("jitter", Calls::All, seed),
+        Fault::MandatoryLocks => ("mandatory-locks", Calls::All, 0),
+        Fault::Nfs => ("nfs", Calls::All, 0),
+        Fault::NoFolderSync => ("no-folder-sync", Calls::All, 0),
     };
     let mut command = scratch.program(commands);
     command.env("LD_PRELOAD", library()).env("DISK_ROOT", scratch.path("db")).env("DISK_SIGN", scratch.path("struck"));

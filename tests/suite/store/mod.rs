@@ -8,8 +8,10 @@ mod disks;
 mod documents;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod faulty_disk;
+mod file_systems;
 pub mod helpers;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod interleavings;
+mod losses;
 mod repair;
 mod threads;

@@ -4,6 +4,30 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+/// What is compared. Of candidates that match as much, the earlier kind says more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Values,
+    Distribution,
+    /// The given values are 0 for a P-position, and 1 for any other.
+    Outcomes,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Values => "values",
+            Self::Distribution => "distribution",
+            Self::Outcomes => "outcomes",
+        }
+    }
+
+    /// Whether so many matches make a near miss. Most positions are N, so outcomes agree far more often by chance.
+    pub fn is_near(self, matched: usize, total: usize) -> bool {
+        if self == Self::Outcomes { 20 * matched >= 19 * total } else { 4 * matched >= 3 * total }
+    }
+}
+
 #[derive(Clone)]
 pub struct Candidate {
     pub game: String,
@@ -13,7 +37,7 @@ pub struct Candidate {
     pub distance: usize,
     /// What is added to the game's values.
     pub offset: i64,
-    pub by_distribution: bool,
+    pub kind: Kind,
     pub matched: usize,
     pub total: usize,
 }
@@ -23,9 +47,8 @@ impl Candidate {
         self.matched == self.total
     }
 
-    /// A near miss gets three values in four right.
     pub fn is_near(&self) -> bool {
-        4 * self.matched >= 3 * self.total
+        self.kind.is_near(self.matched, self.total)
     }
 }
 

@@ -1,7 +1,10 @@
 //! A file as the values that `identify` is to explain, in each way that it can be read.
 
+use std::collections::BTreeSet;
+
 use num_bigint::{BigInt, BigUint};
 
+use super::candidate::Kind;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
@@ -41,6 +44,9 @@ pub enum Evidence {
 struct Groups {
     file: String,
     groups: Vec<(Group<Place>, u64)>,
+    kind: Kind,
+    /// The positions, if the file gives nothing else. They are taken for the P-positions.
+    listed: Vec<Place>,
 }
 
 fn small(value: &BigInt) -> Result<i64> {
@@ -77,7 +83,7 @@ fn numbers(place: &Place) -> Result<Vec<u64>> {
 
 impl Groups {
     fn read(mut reader: Reader) -> Result<Self> {
-        let (mut groups, mut waiting, mut total) = (Vec::new(), Vec::new(), 0u64);
+        let (mut groups, mut waiting, mut total, mut kind) = (Vec::new(), Vec::new(), 0u64, None);
         while let Some(entry) = reader.read()? {
             let take = || {
                 let values = match entry {
@@ -87,7 +93,11 @@ impl Groups {
                     Entry::Row { place, claim, .. } => {
                         total = limits::IDENTIFY_VALUES.check(total + 1)?;
                         waiting.push(place);
-                        Vec::from_iter(claim.value)
+                        let own_kind = if claim.value.is_some() { Kind::Values } else { Kind::Outcomes };
+                        if !claim.is_empty() && *kind.get_or_insert(own_kind) != own_kind {
+                            return Err(Error::input("some positions have values, and others only outcomes"));
+                        }
+                        Vec::from_iter(claim.value.or(claim.loses.map(|loses| u8::from(!loses).into())))
                     }
                     Entry::Distribution(values) if values.len() != waiting.len() => {
                         let (values, words) = (counted(values.len(), "value"), counted(waiting.len(), "word"));
@@ -104,10 +114,51 @@ impl Groups {
             take().map_err(|error| reader.locate(error))?;
         }
         match (waiting.is_empty(), groups.is_empty()) {
-            (false, _) => Err(reader.locate(unvalued())),
-            (_, true) => Err(Error::input("the file has no values").within(reader.name())),
-            _ => Ok(Self { file: reader.name().into(), groups }),
+            (false, false) => Err(reader.locate(unvalued())),
+            (true, true) => Err(Error::input("the file has no values").within(reader.name())),
+            _ => Ok(Self { file: reader.name().into(), groups, kind: kind.unwrap_or(Kind::Values), listed: waiting }),
         }
+    }
+
+    /// The outcomes that a list of P-positions implies: every other position below the last is N.
+    fn outcomes_of_list(&self) -> Result<Evidence> {
+        let numbers = |place: &Place| match place {
+            Place::Heap(heap) => numbers(&Place::Position(heap.clone())),
+            _ => numbers(place),
+        };
+        let unlisted = || unvalued().within(&self.file);
+        let listed: BTreeSet<Vec<u64>> =
+            self.listed.iter().map(numbers).collect::<Result<_>>().map_err(|_| unlisted())?;
+        let last = listed.iter().max_by_key(|piles| piles.iter().max()).cloned().unwrap_or_default();
+        let is_word = |place: &Place| {
+            matches!(place, Place::Word(_))
+                || matches!(place, Place::Position(text) if text.len() > 1 && text.starts_with('0') && !text.contains(' '))
+        };
+        if listed.len() < 3 || self.listed.iter().any(is_word) || listed.iter().any(|piles| piles.len() != last.len()) {
+            return Err(unlisted());
+        }
+        limits::IDENTIFY_VALUES
+            .check(last.iter().fold(1u64, |size, pile| size.saturating_mul(pile.saturating_add(1))))?;
+        let mut below: Vec<Vec<u64>> = vec![Vec::new()];
+        for &most in &last {
+            below = below.iter().flat_map(|start| (0..=most).map(move |pile| [&start[..], &[pile]].concat())).collect();
+        }
+        // A list may start past 0, and may give only one order of the piles.
+        let is_ascending = listed.iter().all(|piles| piles.is_sorted());
+        below.retain(|piles| Some(piles) >= listed.first() && (piles.is_sorted() || !is_ascending));
+        let rows = below.into_iter().map(|piles| (i64::from(!listed.contains(&piles)), piles));
+        Ok(match last.len() {
+            1 => Evidence::Sequence(rows.map(|(outcome, heap)| (heap[0], outcome)).collect()),
+            _ => Evidence::Piles { reading: "identity", rows: rows.map(|(outcome, piles)| (piles, outcome)).collect() },
+        })
+    }
+
+    /// Everything that the file could say, and whether that is about values or outcomes.
+    fn readings(&self, shape: &Shape) -> Result<Vec<(Evidence, Kind)>> {
+        if !self.listed.is_empty() {
+            return Ok(vec![(self.outcomes_of_list()?, Kind::Outcomes)]);
+        }
+        Ok(self.evidence(shape)?.into_iter().map(|evidence| (evidence, self.kind)).collect())
     }
 
     fn places(&self) -> impl Iterator<Item = &Place> {
@@ -194,18 +245,18 @@ impl Groups {
 }
 
 /// What the file says, in the shape that the user names or else in each that it may have.
-pub fn read(data: Data, control: &Control) -> Result<Vec<Evidence>> {
+pub fn read(data: Data, control: &Control) -> Result<Vec<(Evidence, Kind)>> {
     let chosen = data.shape;
-    let file = data.open(Expect { values: true, ..Expect::default() }, control)?;
+    let file = data.open(Expect { values: true, may_be_list: true, ..Expect::default() }, control)?;
     let shapes = chosen.map_or_else(|| file.shapes(), |shape| vec![shape]);
     match shapes[..] {
         [] => return read::choose(file, None, control).map(|_| Vec::new()),
-        [shape] => return Groups::read(file.read_as(shape)?)?.evidence(shape),
+        [shape] => return Groups::read(file.read_as(shape)?)?.readings(shape),
         _ => file.require_whole()?,
     }
     let (mut evidence, mut first_error) = (Vec::new(), None);
     for shape in shapes {
-        match file.preview(shape).and_then(Groups::read).and_then(|groups| groups.evidence(shape)) {
+        match file.preview(shape).and_then(Groups::read).and_then(|groups| groups.readings(shape)) {
             Ok(found) => evidence.extend(found),
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             Err(error) => _ = first_error.get_or_insert(error),

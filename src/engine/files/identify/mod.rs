@@ -41,15 +41,16 @@ fn candidates(roster: &Roster, evidence: &Evidence) -> Result<Vec<Candidate>> {
 pub fn identify(context: &Context, data: Data) -> Result<Stream> {
     let control = context.control();
     let readings = evidence::read(data, control)?;
-    let (roster, mut found) = (Roster::new(context)?, Vec::new());
-    for evidence in &readings {
+    let (mut roster, mut found) = (Roster::new(context)?, Vec::new());
+    for (evidence, kind) in &readings {
+        roster.kind = *kind;
         found.extend(candidates(&roster, evidence)?.into_iter().filter(Candidate::is_near));
     }
     roster.note_omissions();
     // The sort is stable, so what ties here stays in the order in which it was tried.
     found.sort_by_key(|candidate| {
-        let Candidate { matched, by_distribution, offset, distance, .. } = *candidate;
-        (!candidate.is_exact(), Reverse(matched), by_distribution, offset != 0, distance)
+        let Candidate { matched, kind, offset, distance, .. } = *candidate;
+        (!candidate.is_exact(), Reverse(matched), kind, offset != 0, distance)
     });
     let exact = found.iter().take_while(|candidate| candidate.is_exact()).count();
     found.truncate(exact + NEAR_MISSES);
@@ -60,8 +61,7 @@ pub fn identify(context: &Context, data: Data) -> Result<Stream> {
     }
     context.report.used(Source::Computed);
     Ok(stream(found, |candidate, row: &mut Batch| {
-        let kind = if candidate.by_distribution { "distribution" } else { "values" };
-        row.text(&candidate.game).text(&candidate.map).number(candidate.offset).text(kind);
+        row.text(&candidate.game).text(&candidate.map).number(candidate.offset).text(candidate.kind.name());
         row.number(candidate.matched).number(candidate.total);
     }))
 }

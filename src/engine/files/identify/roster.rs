@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
+use super::candidate::Kind;
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::text::joined;
@@ -16,6 +17,8 @@ const ARGUMENTS: [u8; 4] = [1, 2, 3, 4];
 
 pub struct Roster<'a> {
     context: &'a Context,
+    /// Whether the games are held against values or against outcomes.
+    pub kind: Kind,
     defined: Vec<Game>,
     /// Why some games were not held against all the values, with their names.
     omissions: Mutex<BTreeMap<String, Vec<String>>>,
@@ -48,7 +51,7 @@ impl<'a> Roster<'a> {
                 }
             }
         }
-        Ok(Self { context, defined, omissions: Mutex::default() })
+        Ok(Self { context, kind: Kind::Values, defined, omissions: Mutex::default() })
     }
 
     pub fn control(&self) -> &Control {
@@ -63,9 +66,14 @@ impl<'a> Roster<'a> {
     /// The defined games whose positions are written so, and then those that have misère values under `misere`.
     pub fn defined(&self, style: Style) -> Result<Vec<Game>> {
         let plain: Vec<Game> = self.defined.iter().filter(|game| game.space.style() == style).cloned().collect();
-        let whole = plain.iter().filter(|game| !game.rules.splits());
-        let misere = self.named(whole.map(|game| format!("misere({game})")))?;
-        Ok([plain, misere].concat())
+        // Misère play where heaps split takes a search, which is too slow to put to every game.
+        let unsplit: Vec<Game> = plain.iter().filter(|game| !game.rules.splits()).cloned().collect();
+        Ok([plain, self.in_misere_play(&unsplit)?].concat())
+    }
+
+    /// Those of the games that have misère values, under `misere`.
+    pub fn in_misere_play(&self, games: &[Game]) -> Result<Vec<Game>> {
+        self.named(games.iter().map(|game| format!("misere({game})")))
     }
 
     /// Records that a game was not held against all the values.

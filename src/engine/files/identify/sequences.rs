@@ -1,6 +1,6 @@
 //! Matching a sequence against the one-heap games.
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Kind};
 use super::octal;
 use super::roster::Roster;
 use super::trial::{self, Time, Trial};
@@ -60,7 +60,15 @@ pub fn of_heaps(roster: &Roster, terms: &[(u64, i64)]) -> Result<Vec<Candidate>>
     let named = roster.named(NAMED.map(String::from))?;
     let mut candidates = trial::run(roster, &named, &trials, Time::Unbounded)?;
     candidates.extend(trial::run(roster, &roster.defined(Style::Heaps)?, &trials, Time::Bounded)?);
-    candidates.extend(trial::run(roster, &families(&named)?, &trials, Time::Unbounded)?);
+    let families = families(&named)?;
+    candidates.extend(trial::run(roster, &families, &trials, Time::Unbounded)?);
+
+    let in_misere = families.into_iter().filter(|game| !game.rules.splits());
+    let in_misere = roster.in_misere_play(&named.into_iter().chain(in_misere).collect::<Vec<_>>())?;
+    candidates.extend(trial::run(roster, &in_misere, &trials, Time::Bounded)?);
+    if roster.kind == Kind::Outcomes {
+        return Ok(candidates);
+    }
 
     // A long code is news only under a shift that comes before that of every match so far.
     for (distance, shift) in SHIFTS.into_iter().enumerate() {

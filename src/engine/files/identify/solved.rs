@@ -1,5 +1,6 @@
 //! A game's values in memory, as far as they are worth their time.
 
+use super::candidate::Kind;
 use super::roster::Roster;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::nimber::Nimber;
@@ -47,8 +48,18 @@ impl<'a> Solved<'a> {
         Ok(!self.has_failed)
     }
 
-    /// The value at some coordinates, from the table or from a theorem.
+    /// What is compared at some coordinates: the value, or 0 for a P-position and 1 for any other.
     pub fn value(&self, coordinates: &[u64]) -> Option<i64> {
+        let value = self.own_value(coordinates)?;
+        Some(if self.roster.kind == Kind::Outcomes {
+            i64::from(!self.game.statistic.loses(value as u64))
+        } else {
+            value
+        })
+    }
+
+    /// The value from the table or from a theorem.
+    fn own_value(&self, coordinates: &[u64]) -> Option<i64> {
         let Game { space, rules, theory, .. } = self.game;
         if rules.is_defeated(coordinates) {
             return None;

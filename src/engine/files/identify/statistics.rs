@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::candidate::{Candidate, common_offsets};
+use super::candidate::{Candidate, Kind, common_offsets};
 use super::evidence::Group;
 use super::roster::Roster;
 use super::solved::{Solved, TOO_LARGE};
@@ -35,11 +35,12 @@ struct Given {
     pools: Vec<Vec<usize>>,
     /// Whether each value is that of one object.
     is_paired: bool,
+    kind: Kind,
 }
 
 impl Given {
     /// `level` gives an object's level, and `count` the number of objects in a level, if that is small.
-    fn new<T: Ord>(groups: &[Group<T>], level: fn(&T) -> u64, count: fn(u64) -> Option<usize>) -> Self {
+    fn new<T: Ord>(kind: Kind, groups: &[Group<T>], level: fn(&T) -> u64, count: fn(u64) -> Option<usize>) -> Self {
         let (mut pools, mut next) = (Vec::new(), 0);
         let mut levels = BTreeMap::<u64, (Vec<usize>, BTreeSet<&T>)>::new();
         for (objects, _) in groups {
@@ -60,7 +61,7 @@ impl Given {
             }
         }
         let values = groups.iter().flat_map(|(_, values)| values).copied().collect();
-        Self { values, pools, is_paired: groups.iter().all(|(objects, _)| objects.len() == 1) }
+        Self { values, pools, kind, is_paired: groups.iter().all(|(objects, _)| objects.len() == 1) }
     }
 
     /// How many values match with an offset, when each pool is compared as a multiset.
@@ -92,17 +93,21 @@ impl Given {
     }
 
     fn compare(&self, game: &str, (distance, map): (usize, &str), computed: &[i64]) -> Vec<Candidate> {
-        let candidate = |(offset, matched): (i64, usize), by_distribution: bool| {
+        let candidate = |(offset, matched): (i64, usize), kind: Kind| {
             let (game, map, total) = (game.into(), map.into(), self.values.len());
-            Candidate { game, map, distance, offset, by_distribution, matched, total }
+            Candidate { game, map, distance, offset, kind, matched, total }
         };
+        if self.kind == Kind::Outcomes {
+            let agree = self.values.iter().zip(computed).filter(|(given, computed)| **given == (**computed).min(1));
+            return vec![candidate((0, agree.count()), Kind::Outcomes)];
+        }
         let offsets = self.values.iter().zip(computed).map(|(given, computed)| given.saturating_sub(*computed));
         let by_value = if self.is_paired { common_offsets(offsets)[0] } else { (0, 0) };
-        let mut candidates = vec![candidate(by_value, false)];
+        let mut candidates = vec![candidate(by_value, Kind::Values)];
         // A match by distribution is news only where it does better.
         let by_distribution = self.fit_distribution(computed);
         if by_distribution.1 > by_value.1 {
-            candidates.push(candidate(by_distribution, true));
+            candidates.push(candidate(by_distribution, Kind::Distribution));
         }
         candidates
     }
@@ -143,7 +148,7 @@ fn mapped(word: &Coins, reverse: bool, complement: bool) -> Coins {
 pub fn of_words(roster: &Roster, groups: &[Group<Coins>], are_partitions: bool) -> Result<Vec<Candidate>> {
     let words = || groups.iter().flat_map(|(words, _)| words);
     let longest = limits::LETTERS.check(words().map(|word| word.length).max().unwrap_or(0))?;
-    let given = Given::new(groups, |word| word.length, |length| (length < 32).then(|| 1 << length));
+    let given = Given::new(roster.kind, groups, |word| word.length, |length| (length < 32).then(|| 1 << length));
     let mut candidates = Vec::new();
     for (distance, (map, reverse, complement)) in MAPS.into_iter().enumerate() {
         let value = |word: &Coins| {
@@ -193,7 +198,7 @@ fn conjugate(parts: &[u64]) -> Vec<u64> {
 /// The parts of each partition are in descending order, and few.
 pub fn of_partitions(roster: &Roster, groups: &[Group<Vec<u64>>]) -> Result<Vec<Candidate>> {
     let partitions = || groups.iter().flat_map(|(partitions, _)| partitions);
-    let given = Given::new(groups, |parts| parts.iter().sum(), partitions_of);
+    let given = Given::new(roster.kind, groups, |parts| parts.iter().sum(), partitions_of);
     let position = |parts: &[u64]| Position::Piles(widened(parts));
     let images = [
         ("identity", partitions().map(|parts| position(parts)).collect()),

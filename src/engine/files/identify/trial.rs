@@ -1,6 +1,6 @@
 //! Holding games against values at given positions: a few at first, and all only if those fit.
 
-use super::candidate::{Candidate, common_offsets};
+use super::candidate::{Candidate, Kind, common_offsets};
 use super::roster::Roster;
 use super::solved::{Solved, TOO_LARGE};
 use crate::base::error::Result;
@@ -42,9 +42,11 @@ fn fit(roster: &Roster, game: &Game, solved: &mut Solved, trial: &Trial, time: T
         let is_reached = solved.reach(level, if time == Time::Bounded { seconds } else { f64::INFINITY })?;
         let computed: Vec<Option<i64>> = positions.map(|position| solved.value(&position?)).collect();
         let offsets = trial.given.iter().zip(&computed).filter_map(|(given, computed)| given.checked_sub((*computed)?));
+        let offsets = offsets.filter(|&offset| offset == 0 || roster.kind != Kind::Outcomes);
         let (offset, matched) = common_offsets(offsets).first().copied().unwrap_or_default();
         let known = if is_reached { places.len() } else { computed.iter().flatten().count() };
-        if 2 * matched < known || solved.has_failed {
+        let is_hopeless = if roster.kind == Kind::Outcomes { 10 * matched < 9 * known } else { 2 * matched < known };
+        if is_hopeless || solved.has_failed {
             return Ok(None);
         }
         best = Some((offset, matched));
@@ -65,7 +67,7 @@ fn candidates_of(roster: &Roster, game: &Game, trials: &[Trial], time: Time) -> 
         let to_beat = if trial.is_mirror { last_matched } else { 0 };
         if matched > to_beat {
             let (game, map, distance, total) = (game.to_string(), trial.map.clone(), trial.distance, trial.given.len());
-            candidates.push(Candidate { game, map, distance, offset, by_distribution: false, matched, total });
+            candidates.push(Candidate { game, map, distance, offset, kind: roster.kind, matched, total });
         }
         last_matched = matched;
     }

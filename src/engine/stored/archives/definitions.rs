@@ -5,7 +5,8 @@ use crate::base::limits::rules::NAME;
 use crate::base::text::joined;
 use crate::engine::context::Context;
 use crate::engine::games;
-use crate::game::defined::Definition;
+use crate::engine::shelved::Shelved;
+use crate::game::defined::{Definition, Directory, TABLE_PREFIX};
 use crate::game::recipe::Bundle;
 use crate::game::shipped;
 use crate::store::documents::{Shelf, Topic};
@@ -30,7 +31,7 @@ pub fn leading_to(context: &Context, rules: &str) -> Result<Vec<String>> {
     };
     let arguments = if arguments.is_empty() { String::new() } else { format!("({})", joined(arguments, ",")) };
     let mut names = Vec::new();
-    for name in shelf(context, Topic::Definitions).keys()? {
+    for name in Shelved::of(context).own_names()? {
         if table_named(context, &format!("{name}{arguments}"))?.as_deref() == Some(rules) {
             names.push(name);
         }
@@ -42,6 +43,9 @@ pub fn leading_to(context: &Context, rules: &str) -> Result<Vec<String>> {
 pub fn bring_in(context: &Context, archive: &Context, name: &str) -> Result<()> {
     let Some(bundle) = shelf(archive, Topic::Definitions).get::<Bundle>(name)? else { return Ok(()) };
     let (definition, table) = (bundle.open()?, table_named(archive, name)?);
+    if name.starts_with(TABLE_PREFIX) {
+        return Shelved::of(context).keep_former(&definition).map(drop);
+    }
     let mut number = 1;
     loop {
         let candidate = numbered(name, number);

@@ -10,6 +10,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::{counted, joined, quoted};
 use crate::engine::answer::Reply;
 use crate::engine::context::Context;
+use crate::engine::delivery::require_spare;
 use crate::engine::games;
 use crate::engine::plan::{Plan, Setting};
 use crate::formats::write::{Destination, write_error};
@@ -35,6 +36,7 @@ pub fn export<'a>(setting: Setting<'a>, game: Option<&Term>, file: &'a Name<'a>)
         let message = format!("the name of an archive ends in .gdb, and {} does not", quoted(file.text));
         return Err(Error::input(message).at(&file.span).with_help("for rows in another format, use `range … into`"));
     }
+    require_spare(setting, file)?;
     let cargo = match game {
         Some(term) => Cargo::of_game(setting.context, &games::resolve(setting.context, term)?)?,
         None => Cargo::of_all(setting.context)?,
@@ -60,8 +62,7 @@ fn concerns(key: &str, table: &str) -> bool {
 /// Every key of a topic. A document that is lost fails the export, rather than being left out.
 fn keys(context: &Context, topic: Topic) -> Result<Vec<String>> {
     let shelf = shelf(context, topic);
-    shelf.require_complete()?;
-    shelf.keys()
+    shelf.losses()?.into_iter().next().map_or_else(|| shelf.keys(), Err)
 }
 
 fn table(context: &Context, name: &str) -> Table {
@@ -71,6 +72,7 @@ fn table(context: &Context, name: &str) -> Table {
 impl Cargo {
     fn of_game(context: &Context, game: &Game) -> Result<Self> {
         let (mut cargo, name) = (Self::default(), game.table_name());
+        game_of(context, name).map(drop).or_else(|_| context.catalogue.table(game).keep_recipe())?;
         cargo.add_table(context, name)?;
         for topic in [Topic::Rules, Topic::Proofs, Topic::Quotients] {
             for key in keys(context, topic)?.into_iter().filter(|key| concerns(key, name)) {

@@ -5,13 +5,16 @@ use std::path::Path;
 use super::definitions::{self, shelf};
 use super::inspector::{game_of, inspect, position_at, refusal, within};
 use super::spot_check::impossible_value;
+use crate::automata::document::Document;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::machine::free_disk;
 use crate::base::report::Source;
 use crate::base::text::{bytes, counted, quoted};
 use crate::engine::context::Context;
 use crate::engine::games;
+use crate::engine::games::Labels;
 use crate::engine::plan::{Plan, Setting};
+use crate::engine::proofs::stored::keep_claim;
 use crate::engine::rows::{Stream, stream};
 use crate::solve::misere::stored::StoredQuotient;
 use crate::store::archive::inspection::Item;
@@ -56,15 +59,15 @@ impl Import<'_> {
         for name in self.archive.keys(Topic::Definitions) {
             definitions::bring_in(self.ours, self.theirs, &name)?;
         }
-        let mut rows = Vec::new();
+        let (mut rows, mut labels) = (Vec::new(), Labels::new(self.ours));
         for manifest in self.archive.manifests() {
             let [ours, theirs] = self.tables(&manifest.name);
             transfer::merge(&ours, &theirs)?;
             let values = ours.manifest()?.values;
             let level = games::of_table(self.ours, &manifest.name)?.space.complete_level(values);
-            rows.push((games::table_label(self.ours, &manifest.name), level, values));
+            rows.push((labels.noted(&manifest.name), level, values));
         }
-        self.copy_missing(Topic::Proofs)?;
+        self.merge_proofs()?;
         self.merge_quotients()?;
 
         self.ours.report.used(Source::Stored);
@@ -126,6 +129,23 @@ impl Import<'_> {
         for key in self.archive.keys(topic) {
             if let (None, Some(body)) = (ours.body(&key)?, self.archive.body(topic, &key)?) {
                 ours.put_body(&key, body)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A claim whose place is taken here comes in as a statement.
+    fn merge_proofs(&self) -> Result<()> {
+        let ours = shelf(self.ours, Topic::Proofs);
+        for key in self.archive.keys(Topic::Proofs) {
+            let Some(offered) = shelf(self.theirs, Topic::Proofs).get::<Document>(&key)? else { continue };
+            let mut is_there = false;
+            ours.update(&key, |own: Option<Document>| {
+                is_there = own.as_ref().is_none_or(|own| *own == offered);
+                Ok(own.is_none().then(|| offered.clone()))
+            })?;
+            if !is_there {
+                keep_claim(&ours, &key, &offered)?;
             }
         }
         Ok(())

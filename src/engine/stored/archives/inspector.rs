@@ -119,7 +119,7 @@ fn inspect_document(archive: &Context, topic: Topic, key: &str) -> Result<()> {
     let game = || game_of(archive, key.split(' ').next().unwrap_or(key));
     match topic {
         Topic::Definitions => match shelf.get::<Bundle>(key)?.map(|bundle| bundle.open()).transpose()? {
-            Some(definition) if definition.name == key => Ok(()),
+            Some(definition) if definition.answers_to(key) => Ok(()),
             _ => Err(Error::input("it defines another name")),
         },
         Topic::Rules if plain_table(key) != Some(key) => Err(Error::input("that is no table of a defined game")),

@@ -160,9 +160,9 @@ impl Unroller {
         let mut go_on =
             |this: &mut Self, left: &mut Vec<Clause>| this.deeper(|this| this.clauses(later, left, unrolling, leaf));
         match *clause {
-            Clause::If(_) if value.constant() == Some(0) => {}
+            Clause::If(_) if value.constant() == Some(0) && !may_fail(left) => {}
             Clause::If(_) => {
-                left.extend(value.constant().is_none().then_some(Clause::If(value)));
+                left.extend(value.constant().is_none_or(|holds| holds == 0).then_some(Clause::If(value)));
                 go_on(self, left)?;
             }
             Clause::Let(slot, _) => {
@@ -171,7 +171,8 @@ impl Unroller {
                 go_on(self, left)?;
             }
             Clause::For(slot, _) => {
-                let Some((items, end)) = unrolling.and_then(|folder| written_out(&value, folder)) else {
+                let written = unrolling.and_then(|folder| written_out(&value, folder));
+                let Some((items, end)) = written.filter(|(items, _)| !items.is_empty() || !may_fail(left)) else {
                     let item = self.loop_over(value, left)?;
                     self.bindings.insert(slot, item);
                     go_on(self, left)?;
@@ -247,6 +248,18 @@ impl Unroller {
         }
         Some(items)
     }
+}
+
+/// Whether some clause may have no meaning, as where it divides by zero. Then it must run even if no move follows it.
+fn may_fail(clauses: &[Clause]) -> bool {
+    let is_total = |node: &Node| match node {
+        Node::Number(_) | Node::Variable(_) | Node::List(_) | Node::Range(_) => true,
+        Node::Compare(..) | Node::Not(_) | Node::Logic(..) | Node::If(_) => true,
+        Node::Binary(Binary::Divide | Binary::Remainder, pair) => pair[1].constant().is_some_and(|by| by != 0),
+        Node::Binary(function, _) => matches!(function, Binary::Add | Binary::Subtract | Binary::Min | Binary::Max),
+        _ => false,
+    };
+    clauses.iter().any(|clause| clause.expr().contains(&|node| !is_total(node)))
 }
 
 /// The items of a loop, and for `a..min(END, b)` the END that they must not pass.

@@ -14,7 +14,9 @@ pub struct Splitter {
 }
 
 fn words(line: &str) -> Vec<String> {
-    let (mut rest, mut words) = (split::content(line).trim_start(), Vec::new());
+    // A mark within the first word is the user's own, as in `#1`.
+    let first = line.len() - line.trim_start().trim_start_matches(|c: char| !c.is_whitespace()).len();
+    let (mut rest, mut words) = (line[..first + split::content(&line[first..]).len()].trim_start(), Vec::new());
     while !rest.is_empty() {
         let (word, after) = rest.split_at(split::cell_length(rest, |rest| rest.starts_with(char::is_whitespace)));
         words.push(word.to_owned());

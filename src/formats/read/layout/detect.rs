@@ -3,19 +3,20 @@
 use super::source::{Layout, Opening, Preamble, Recognised};
 use super::{findstat, json, labelled, lines, list, oeis, table};
 use crate::base::error::{Error, Result};
-use crate::base::text::quoted;
+use crate::base::text::{counted, quoted};
 use crate::formats::read::expect::Expect;
 use crate::formats::read::split;
 use crate::formats::read::text::Text;
 
 /// Each layout's test, those with the most telling marks first.
-const LAYOUTS: [fn(&Opening) -> Option<Recognised>; 9] = [
+const LAYOUTS: [fn(&Opening) -> Option<Recognised>; 10] = [
     oeis::recognise,
     findstat::recognise_export,
     json::recognise,
     list::recognise,
     table::recognise_known_names,
     findstat::recognise,
+    oeis::recognise_run,
     labelled::recognise,
     table::recognise_any_names,
     lines::recognise,
@@ -23,6 +24,10 @@ const LAYOUTS: [fn(&Opening) -> Option<Recognised>; 9] = [
 
 /// The file's layout, with the text at its first record. Titles are passed over with a note.
 pub fn detect(text: &mut Text, expect: &Expect, note: &dyn Fn(String)) -> Result<Box<dyn Layout>> {
+    #[cfg(feature = "parquet")]
+    if text.peek(4)?.starts_with(b"PAR1") {
+        return table::of_parquet(text);
+    }
     let opening = Opening::new(text, expect)?;
     let Some(first) = opening.lines.first() else { return Ok(Box::new(lines::Lines::new(expect))) };
     let Some(Recognised { layout, start, preamble }) = LAYOUTS.iter().find_map(|recognise| recognise(&opening)) else {
@@ -37,11 +42,16 @@ pub fn detect(text: &mut Text, expect: &Expect, note: &dyn Fn(String)) -> Result
         let is_worth_a_note = match preamble {
             Preamble::Titles => true,
             Preamble::AboveHeader => split::is_data(&title.text),
-            Preamble::Own => false,
+            Preamble::Own | Preamble::Prose { .. } => false,
         };
         if is_worth_a_note {
             note(format!("line {}: {} is taken for a title", title.number, quoted(&title.text)));
         }
+    }
+    if let Preamble::Prose { last } = preamble {
+        let others =
+            counted(opening.lines.iter().filter(|line| !(start..=last).contains(&line.number)).count(), "other line");
+        note(format!("line {start}: this run of terms is taken for the data, and {others} passed over"));
     }
     text.skip_to(start)?;
     Ok(layout)

@@ -36,6 +36,8 @@ pub enum Preamble {
     AboveHeader,
     /// A part of the format.
     Own,
+    /// Prose, as are the lines after the `last` that has terms.
+    Prose { last: u64 },
 }
 
 /// A layout that knows a file for its own.
@@ -95,11 +97,11 @@ impl<'a> Opening<'a> {
 
 /// Whether a line is what pandas, a database or this program prints under a table.
 pub fn is_footer(line: &str) -> bool {
-    let line = line.trim();
+    let line = line.trim().trim_start_matches(['|', ' ']);
     let counts_rows = line.trim_start_matches(['[', '(']).split_once(" row").is_some_and(|(count, rest)| {
         let rest = rest.trim_start_matches('s');
         count.bytes().all(|byte| byte.is_ascii_digit() || byte == b',')
-            && (rest.is_empty() || [")", " x ", ", "].iter().any(|next| rest.starts_with(next)))
+            && (rest.is_empty() || [")", " x ", ", ", "  ", " ("].iter().any(|next| rest.starts_with(next)))
     });
     let is_series = ["dtype: ", "Name: ", "Length: "].iter().any(|start| line.starts_with(start));
     counts_rows || is_series && line.contains("dtype: ")

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::delimited::{DELIMITERS, Splitter, filled};
-use super::source::{Layout, Opening, Preamble, Recognised, next_row};
+use super::source::{Layout, Opening, Preamble, Recognised, is_footer};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::text::counted;
@@ -30,6 +30,12 @@ const PROSE: [&str; 14] = [
     "sequence",
     "results",
     "data",
+];
+
+/// What DuckDB and Polars print under the names of columns.
+const TYPES: [&str; 18] = [
+    "int8", "int16", "int32", "int64", "int128", "uint32", "uint64", "integer", "bigint", "varchar", "double",
+    "boolean", "i32", "i64", "u32", "u64", "f64", "str",
 ];
 
 struct Table {
@@ -125,6 +131,37 @@ impl Table {
         Recognised { layout: Box::new(self), start: header.number + 1, preamble: Preamble::AboveHeader }
     }
 
+    /// Whether a line that starts as a comment does is a full row, whose first cell is the user's own text.
+    fn is_marked_row(&mut self, line: &str) -> bool {
+        let names = Names::new(self.names.iter());
+        let position = names.position(&self.expect).map(|located| located.places).unwrap_or_default();
+        let starts_with_text = !position.contains(&0) && names.value(&position) != Some(0);
+        // Between spaces, `# 3 5 0` is a comment on a row and `#1 3 5 0` is a row.
+        if self.splitter.delimiter == b' ' && text::comment(line).is_some_and(|rest| rest.starts_with(' ')) {
+            return false;
+        }
+        let is_full = |cells: Vec<String>| {
+            cells.len() == self.names.len()
+                && cells[1..].iter().any(|cell| is_number_or_position(cell))
+                && position.iter().all(|&place| is_number_or_position(&cells[place]))
+        };
+        starts_with_text && self.splitter.row(line, self.names.len()).is_some_and(is_full)
+    }
+
+    /// The next line that is a row or a header.
+    fn next_line(&mut self, text: &mut Text) -> Result<Option<Line>> {
+        while let Some(line) = text.next_line()? {
+            let is_row = match text::comment(&line.text) {
+                Some(_) => self.is_marked_row(&line.text),
+                None => !text::is_filler(&line.text) && !is_footer(&line.text),
+            };
+            if is_row {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+
     /// The cells of the row that starts with this line. A quoted cell may go on over several.
     fn cells(&mut self, mut line: String, text: &mut Text) -> Result<Vec<String>> {
         loop {
@@ -196,7 +233,7 @@ pub fn recognise_any_names(opening: &Opening) -> Option<Recognised> {
 
 impl Layout for Table {
     fn next(&mut self, text: &mut Text) -> Result<Option<Record>> {
-        while let Some(line) = next_row(text)? {
+        while let Some(line) = self.next_line(text)? {
             let cells = self.cells(line.text.clone(), text)?;
             if !cells.iter().any(|cell| is_number_or_position(cell)) {
                 // The results of several commands follow each other, each under its own header.
@@ -204,7 +241,8 @@ impl Layout for Table {
                     *self = table;
                     continue;
                 }
-                if cells[..] == self.names[..] || cells.iter().all(|cell| cell::is_ellipsis(cell)) {
+                let is_type = |cell: &String| TYPES.contains(&cell.to_lowercase().as_str());
+                if cells[..] == self.names[..] || cells.iter().all(|cell| cell::is_ellipsis(cell) || is_type(cell)) {
                     continue;
                 }
             }
@@ -217,4 +255,27 @@ impl Layout for Table {
         }
         Ok(None)
     }
+}
+
+/// The rows of a Parquet file. A message counts them as lines, after one for the names.
+#[cfg(feature = "parquet")]
+pub fn of_parquet(text: &mut Text) -> Result<Box<dyn Layout>> {
+    struct Stored {
+        file: crate::formats::parquet::Reader,
+        names: Arc<[String]>,
+        line: u64,
+    }
+
+    impl Layout for Stored {
+        fn next(&mut self, _: &mut Text) -> Result<Option<Record>> {
+            self.line += 1;
+            Ok(self.file.next_row()?.map(|cells| Record::of(cells).named(&self.names).on_line(self.line)))
+        }
+    }
+
+    // Its footer is read first, which a pipe would not allow.
+    let mut copy = tempfile::tempfile().map_err(|cause| Error::io("read it", &cause))?;
+    text.copy_to(&mut copy)?;
+    let file = crate::formats::parquet::Reader::new(copy)?;
+    Ok(Box::new(Stored { names: file.names.clone().into(), file, line: 1 }))
 }

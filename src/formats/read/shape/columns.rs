@@ -105,6 +105,8 @@ impl Columns {
             && ["n", "x", "y"].iter().all(|name| names.find(name).is_some());
         let starts_with_number = cell::is_numeric(row.cell(0));
         let [outcome, length, popcount] = ["outcome", "length", "popcount"].map(|name| names.find(name));
+        let holds_outcome = |place: &usize| cell::outcome(row.cell(*place)).is_some();
+        let outcome = outcome.or_else(|| (0..own_names.len()).find(holds_outcome).filter(|_| value.is_none()));
         Ok((Self { names: own_names, position, value, outcome, length, popcount, is_kernel, starts_with_number }, note))
     }
 
@@ -117,8 +119,8 @@ impl Columns {
         let Some(first) = places.first().map(|&place| cell::bare(row.cell(place))) else { return Ok(Place::Next) };
         Ok(match self.position.writing {
             Writing::Piles => Place::Position(expect.completed(places.iter().map(pile).collect::<Result<_>>()?)),
-            Writing::Heap if !first.contains(' ') => Place::Heap(pile(&places[0])?),
-            Writing::Heap => Place::Heap(cell::position(first)?),
+            Writing::Heap if !first.contains(char::is_whitespace) => Place::Heap(pile(&places[0])?),
+            Writing::Heap => Place::Heap(cell::heaps(first)?),
             Writing::Word => Place::Word(self.restored(cell::position(first)?, row)?),
             Writing::Partition => {
                 let parts = cell::position(first)?;
@@ -129,6 +131,7 @@ impl Columns {
                 Place::Position(self.restored(cell::position(first)?, row)?)
             }
             Writing::Any if cell::is_digits(first) => Place::Position(expect.completed(vec![first.into()])),
+            Writing::Any if expect.is_single_number() => Place::Position(cell::heaps(first)?),
             Writing::Any => Place::Position(cell::position(first)?),
         })
     }
@@ -161,13 +164,13 @@ impl Columns {
     fn claim(&self, row: &Record, expect: &Expect) -> Result<Claim> {
         let given =
             |place: Option<usize>| place.map(|place| cell::bare(row.cell(place))).filter(|cell| !cell.is_empty());
-        if self.value.is_none() && self.outcome.is_none() && !self.is_kernel {
+        if self.value.is_none() && self.outcome.is_none() && !self.is_kernel && !expect.may_be_list {
             let help = format!("pick the columns with `columns`; or {}", expect.advice());
             return Err(Error::input("the header has no `value` column").with_help(help));
         }
         let mut claim = given(self.value).map(Claim::in_cell).transpose()?.unwrap_or_default();
         if let Some(outcome) = given(self.outcome) {
-            let refusal = || Error::input(format!("an outcome is P or N, not {}", quoted(outcome)));
+            let refusal = || Error::input(format!("an outcome is P or N, or L or W, not {}", quoted(outcome)));
             claim.loses = Some(cell::outcome(outcome).ok_or_else(refusal)?);
         } else if self.is_kernel {
             claim.loses = Some(true);
@@ -217,6 +220,12 @@ impl Interpreter for Named {
 
     fn take_note(&mut self) -> Option<String> {
         self.note.take()
+    }
+
+    fn position_names(&self) -> Vec<String> {
+        let names =
+            |columns: &Columns| columns.position.places.iter().map(|&place| columns.names[place].clone()).collect();
+        self.columns.as_ref().map(names).unwrap_or_default()
     }
 
     fn has_lengths(&self) -> bool {

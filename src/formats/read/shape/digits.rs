@@ -44,9 +44,12 @@ impl Interpreter for Digits {
             return Ok(None);
         };
         *cursor += at + digit.len_utf8();
+        if record.text().chars().filter(|c| c.is_alphanumeric()).take(64).all(|c| "PNLW".contains(c)) {
+            return Entry::valued(Place::Next, &digit.to_string()).map(Some);
+        }
         let value = digit.to_digit(36).filter(|_| !digit.is_lowercase());
         let value = value.ok_or_else(|| Error::input(format!("{} is not a digit", quoted(&digit.to_string()))))?;
-        let claim = Claim { value: Some(value.into()), loses: None };
+        let claim = Claim { value: Some(value.into()), ..Claim::default() };
         Ok(Some(Entry::Row { place: Place::Next, claim, others: Vec::new() }))
     }
 }

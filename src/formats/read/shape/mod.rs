@@ -17,8 +17,9 @@ use crate::base::error::{Error, Result};
 use crate::base::text::{joined, quoted, suggestion};
 
 /// Every shape. Of several that fit as well, the first is tried first.
-pub const SHAPES: [&Shape; 10] = [
+pub const SHAPES: [&Shape; 11] = [
     &findstat::SHAPE,
+    &positions::LIST,
     &across::SHAPE,
     &grid::SHAPE,
     &columns::SHAPE,

@@ -17,6 +17,48 @@ pub const SHAPE: Shape = Shape {
     },
 };
 
+pub const LIST: Shape = Shape {
+    word: "list",
+    meaning: "a sequence whose terms are positions",
+    fit: fit_list,
+    start: |sample| Ok(Box::new(Terms { is_indexed: is_indexed(sample), has_noted: sample.expect.values })),
+};
+
+fn is_indexed(sample: &Sample) -> bool {
+    sample.is_indexed() || sample.width() == 2 && sample.height() > 2 && sample.counts_up()
+}
+
+/// Heaps are listed in rising order, as values hardly ever are.
+fn fit_list(sample: &Sample) -> Fit {
+    let expect = &sample.expect;
+    let first_term = |record: &Record| usize::from(is_indexed(sample) || record.has_label());
+    let terms = sample.rows().flat_map(|record| (first_term(record)..record.width()).map(|place| record.number(place)));
+    let terms: Vec<i64> = terms.take(1_000).collect::<Option<_>>().unwrap_or_default();
+    let rises = terms.len() > 2 && terms.is_sorted_by(|earlier, later| earlier < later);
+    let is_wanted = expect.may_be_list || !expect.values && sample.is_indexed();
+    let fit = if matches!(expect.positions, Positions::Unknown) { Fit::Barely } else { Fit::Surely };
+    fit.when(is_wanted && rises && expect.is_single_number() && !sample.is_named())
+}
+
+struct Terms {
+    is_indexed: bool,
+    has_noted: bool,
+}
+
+impl Interpreter for Terms {
+    fn next(&mut self, record: &Record, cursor: &mut usize) -> Result<Option<Entry>> {
+        let place = (*cursor).max(usize::from(self.is_indexed || record.has_label()));
+        *cursor = place + 1;
+        let heap = (place < record.width()).then(|| cell::integer(record.cell(place))).transpose()?;
+        Ok(heap.map(|heap| Entry::bare(Place::Heap(heap.to_string()))))
+    }
+
+    fn take_note(&mut self) -> Option<String> {
+        let note = "the terms are taken for the positions; for the indices, add `as rows`";
+        (self.is_indexed && !std::mem::replace(&mut self.has_noted, true)).then(|| note.into())
+    }
+}
+
 /// Whether a line of several cells is several positions.
 fn is_one_in_each_cell(sample: &Sample) -> bool {
     let mut cells = sample.rows().flat_map(Record::cells);
@@ -45,6 +87,9 @@ fn fit(sample: &Sample) -> Fit {
             let is_spaced_word = sample.rows().flat_map(Record::cells).all(|letter| matches!(letter, "0" | "1"));
             width == 1 || is_spaced_word || is_one_in_each_cell(sample)
         }
+        Positions::Piles(piles) if expect.may_be_list && width == piles.len() && sample.is_uniform() => {
+            return Fit::Surely;
+        }
         Positions::Piles(piles) if expect.values => {
             width == piles.len() && sample.is_uniform() && !sample.counts_up() && width != expect.free_piles().len() + 1
         }
@@ -66,6 +111,10 @@ impl Interpreter for Listed {
         let start = (*cursor).max(usize::from(self.is_one_in_each_cell && record.has_label()));
         if start >= record.width() {
             return Ok(None);
+        }
+        if let Some(heap) = cell::grouped(record.text().trim()).filter(|_| self.expect.is_single_number()) {
+            *cursor = record.width();
+            return Ok(Some(Entry::bare(Place::Position(heap))));
         }
         let is_alone = self.is_one_in_each_cell || cell::is_notation(record.cell(start));
         *cursor = if is_alone { start + 1 } else { record.width() };

@@ -63,6 +63,8 @@ fn start(sample: &Sample) -> Box<dyn Interpreter> {
          `columns 2,3`"
             .to_owned()
     });
+    let of_indices = "the indices are taken for the positions; for the terms, add `as list`";
+    let note = note.or((!expect.values && sample.is_indexed()).then(|| of_indices.into()));
     Box::new(Rows { width: (!is_any_width).then(|| sample.width()), is_indexed: sample.is_indexed(), expect, note })
 }
 

@@ -47,6 +47,11 @@ pub trait Interpreter: Send {
         None
     }
 
+    /// What the file calls the columns of the position, if it names them.
+    fn position_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether a `length` column gives words back their leading zeros.
     fn has_lengths(&self) -> bool {
         false

@@ -110,7 +110,8 @@ impl Words {
         if !self.selection.classes {
             return Ok(None);
         }
-        let filter = Selection { claim: None, ..(*self.selection).clone() };
+        let mut filter = (*self.selection).clone();
+        filter.claim = None;
         let cells = verdicts(&filter, length, self.values(length), &self.control)?.accepted;
         Ok(Some(Level { pattern: level.pattern.clone(), cells }))
     }

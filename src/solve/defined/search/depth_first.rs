@@ -68,7 +68,7 @@ impl Search {
             values: OptionValues::new(game.statistic),
             position: Vec::new(),
             next_tick: 0,
-            next_memory_check: 16 << 20,
+            next_memory_check: 2 << 20,
         }
     }
 

@@ -7,6 +7,7 @@ use super::keys::Keys;
 use crate::base::control::{Control, Observer};
 use crate::base::error::Result;
 use crate::base::limits::compiled::WAITING;
+use crate::base::machine::require_growth;
 use crate::expr::native::flat::flatten;
 use crate::expr::native::numbering::{NIBBLES, Numbering};
 use crate::expr::native::output::{END_OF_SUM, Output, PART};
@@ -120,6 +121,7 @@ impl Lister {
                 options.push(END_OF_SUM);
             }
             self.work += self.rate;
+            require_growth(options.len(), 8 + keys.bytes() / options.len(), "listing the moves of one position")?;
             if options.len().is_multiple_of(1 << 16) {
                 control.check()?;
             }

@@ -1,0 +1,95 @@
+//! Scripts stop at an error, go on after a finding, and never run in another game than was meant.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use grundydb::{Answer, Session};
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::common::{Ran, Scratch};
+
+const TYPO: &str = "use kayles\nuse misere(kayls)\nrange heap<=5 into good.csv\nuse dawson\nget 3 select value\n";
+
+/// The same script as arguments, from a pipe and from a file.
+fn each_way(scratch: &Scratch, script: &str, flags: &str) -> [Ran; 3] {
+    scratch.write("script", script);
+    ["\"$(cat script)\"", "< script", "read script"]
+        .map(|way| scratch.run_shell(&format!("grundydb --format csv {flags} {way}")))
+}
+
+#[test]
+fn an_error_stops_a_script_and_a_finding_does_not() {
+    let scratch = Scratch::new();
+    scratch.write("good.csv", "good");
+    for ran in each_way(&scratch, TYPO, "") {
+        assert_eq!(ran.fails_with("unknown game `kayls`").out, "");
+    }
+    for ran in each_way(&scratch, "use kayles\ntest heap<=9 that value<4\nget 3 select value\n", "") {
+        assert!(ran.fails_with("counterexample").out.ends_with("value\n3\n"));
+    }
+    assert_eq!(fs::read_to_string(scratch.path("good.csv")).unwrap(), "good");
+}
+
+#[test]
+fn a_script_that_goes_on_runs_nothing_in_the_old_game() {
+    let scratch = Scratch::new();
+    scratch.write("good.csv", "good");
+    let redefined = "define g on n { n-1 }\nuse g\ndefine g on n { n-k }\nget 1 into good.csv\nget g: 1 into good.csv\n\
+                     use dawson\nget 3 select value\n";
+    for script in [TYPO, redefined] {
+        for ran in each_way(&scratch, script, "--keep-going") {
+            assert_eq!(ran.fails_with("failed").out, "value\n2\n");
+        }
+        scratch.write("script", script);
+        let ran = scratch.run_shell("grundydb --format csv --end END < script").fails_with("failed");
+        assert!(ran.out.ends_with("END\nvalue\n2\nEND\n"), "{ran:?}");
+    }
+    assert_eq!(fs::read_to_string(scratch.path("good.csv")).unwrap(), "good");
+}
+
+#[test]
+fn every_line_end_reads_alike() {
+    for end in ["\n", "\r\n", "\r"] {
+        let script = ["# Kayles", "use kayles", "get 11 select value", ""].join(end);
+        for ran in &each_way(&Scratch::new(), &script, "")[1..] {
+            assert_eq!((ran.status, ran.out.as_str()), (0, "value\n6\n"), "{end:?}");
+        }
+    }
+}
+
+#[test]
+fn a_signal_acts_as_ctrl_c_and_loses_no_finished_row() {
+    for signal in [Signal::TERM, Signal::HUP] {
+        let scratch = Scratch::new();
+        let script = "use remoteness(wythoff); get 3 5 select value; compute max<=20000";
+        let mut child = scratch.program(script).spawn().unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        assert_eq!(lines.take(2).map(Result::unwrap).collect::<Vec<_>>(), ["value", "4"]);
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+    }
+}
+
+#[test]
+fn a_game_that_is_redefined_elsewhere_has_one_set_of_rules() {
+    let scratch = Scratch::new();
+    let mut session = Session::new(&scratch.database);
+    session.execute("define g on n { n-1 }; use g; get 7").unwrap();
+    scratch.run("define g on n { n-1; n-2; n-3 }").ok();
+    for command in ["get 7", "get g: 7"] {
+        let Answer::Rows(mut rows) = session.execute(command).unwrap() else { panic!() };
+        assert_eq!(rows.next().unwrap().unwrap().get("value"), Some("3"), "{command}");
+    }
+
+    let mut child = scratch.program("").stdin(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut ask = |commands: &str| {
+        writeln!(child.stdin.as_ref().unwrap(), "{commands}").unwrap();
+        answers.nth(1).unwrap().unwrap()
+    };
+    assert_eq!(ask("use g; get 7 select value"), "3");
+    scratch.run("define g on n { n-1 }").ok();
+    assert_eq!(ask("get 7 select value"), "1");
+    assert!(Ran::from(child.wait_with_output().unwrap()).err.contains("redefined elsewhere"));
+}
