@@ -2,12 +2,13 @@
 
 pub use crate::base::{block, control, limits, nimber, simd};
 pub use crate::formats::read as input;
-pub use crate::game::{nimab, registry, rules, welter};
-pub use crate::select::matches::Route;
+pub use crate::game::builtin::{nimab, welter};
+pub use crate::game::{registry, rules};
+
 pub use crate::solve::{method, period};
 pub use crate::space::{Space, rank, symmetry};
 pub use crate::store::{append, codec, folder, manifest, record, table};
-pub use crate::syntax::{commands, menu, parse};
+pub use crate::syntax::{keywords, menu, parse};
 
 /// Opens each layer whole, under its own name.
 macro_rules! layers {
@@ -22,9 +23,13 @@ macro_rules! layers {
 
 layers!(base, space, syntax, expr, select, game, solve, automata, store, formats);
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::Game;
+use crate::expr::ruleset::Ruleset;
+use crate::game::defined::{Definition, Directory, ruleset_of};
+use crate::syntax::{parse_definition, parse_term};
+use crate::{Error, Game, Result};
 
 /// A game's rules and statistic.
 pub fn parts(game: &Game) -> (Arc<dyn rules::Rules>, nimber::Statistic) {
@@ -34,4 +39,47 @@ pub fn parts(game: &Game) -> (Arc<dyn rules::Rules>, nimber::Statistic) {
 /// A game's published theorems.
 pub fn theory(game: &Game) -> Option<Arc<dyn game::theory::Theory>> {
     game.theory.clone()
+}
+
+/// Definitions in memory, over the shipped games.
+#[derive(Clone, Debug, Default)]
+pub struct Definitions(BTreeMap<String, Arc<Definition>>);
+
+impl Definitions {
+    /// The shipped games alone.
+    pub fn shipped() -> Self {
+        Self::default()
+    }
+
+    /// Adds the definition in a `define` command.
+    pub fn define(&mut self, text: &str) -> Result<Arc<Definition>> {
+        let definition = Arc::new(self.check(&parse_definition(text)?)?);
+        self.0.insert(definition.name.clone(), definition.clone());
+        Ok(definition)
+    }
+
+    /// The game with this name.
+    pub fn game(&self, name: &str) -> Result<Game> {
+        self.resolve(&parse_term(name)?)
+    }
+
+    /// The rules of a defined or a built-in game.
+    pub fn ruleset(&self, game: &str) -> Result<Arc<Ruleset>> {
+        ruleset_of(&*self.game(game)?.rules).ok_or_else(|| Error::input("the rule language cannot state it"))
+    }
+}
+
+impl Directory for Definitions {
+    fn own(&self, name: &str) -> Result<Option<Arc<Definition>>> {
+        Ok(self.0.get(name).cloned())
+    }
+
+    fn own_names(&self) -> Result<Vec<String>> {
+        Ok(self.0.keys().cloned().collect())
+    }
+}
+
+/// The game with these rules, which need not be in the registry.
+pub fn game_of(rules: Arc<dyn rules::Rules>) -> Game {
+    Game::new(rules.clone(), rules.name())
 }

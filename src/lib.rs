@@ -28,9 +28,6 @@
 //! On its first use of a table it wraps the panic hook, to keep quiet about panics inside sled,
 //! which it returns as errors.
 
-// The lower layers hold a few items that only the shell or the code generator reads.
-#![cfg_attr(not(all(feature = "shell", feature = "jit")), allow(dead_code))]
-
 // Each layer imports only those before it:
 // base, space, syntax, expr, select, game, solve, automata, store, formats, engine, shell, python.
 mod automata;
@@ -54,10 +51,12 @@ pub use base::cell::Cell;
 pub use base::control::Observer;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::report::Source;
-pub use engine::answer::{Answer, Saved};
 pub use engine::database::Database;
-pub use engine::picture::Picture;
-pub use engine::rows::{Row, Rows};
+pub use engine::result::answer::Answer;
+pub use engine::result::answer::Picture;
+pub use engine::result::answer::Saved;
+pub use engine::result::rows::Row;
+pub use engine::result::rows::Rows;
 pub use engine::session::Session;
 pub use game::Game;
 

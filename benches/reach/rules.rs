@@ -129,3 +129,19 @@ fn rectangle(report: &mut Report) {
     );
     report.finishes(&work, ours);
 }
+
+/// A built-in game with no kernel of its own must keep up with its text.
+pub fn built_in(report: &mut Report) {
+    for (game, position, bound) in [
+        ("subtraction(squares)", "n", "heap<=500000"),
+        ("subtraction(primes)", "n", "heap<=100000"),
+        ("subtraction(1,3,4)", "n", "heap<=5000000"),
+        ("nimhoff(3,4)", "sorted (a, b, c)", "max<=150"),
+    ] {
+        let defined = format!("define text on {position} {{ moves of {game} }}; use text");
+        let [ours, text] = by_turns(5, || {
+            [&format!("use {game}"), &defined].map(|game| from_empty(&format!("{game}; compute {bound}")))
+        });
+        report.within(&format!("`{game}`, `compute {bound}`"), ours, ("as a definition", text), 1.2);
+    }
+}

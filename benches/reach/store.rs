@@ -42,3 +42,18 @@ pub fn small_tables(report: &mut Report) {
         by_turns(11, || [sweep.time("status") / TABLES as f64, (trees.time("status") - start) / count as f64]);
     report.faster("`status` of those, for each table", ours, ("a small table of format 1", theirs), 10.0);
 }
+
+/// Ten times as many defined games may cost at most twice their share.
+pub fn many_games(report: &mut Report) {
+    let times = |games: usize| {
+        let (full, empty) = (Fresh::new("welter"), Fresh::new("welter"));
+        let define = |game: usize| format!("define g{game} on n {{ n-1; n-{} }}; get g{game}: 5", game + 2);
+        let archive = format!("\"{}\"", full.file("all.gdb").display());
+        full.time(&format!("{}; export all into {archive}", Vec::from_iter((0..games).map(define)).join("; ")));
+        [median(3, || full.time("status")), median(3, || full.time("repair")), empty.time(&format!("import {archive}"))]
+    };
+    let (few, many) = (times(100), times(1_000));
+    for (index, command) in ["status", "repair", "import"].iter().enumerate() {
+        report.within(&format!("`{command}` with 1,000 defined games"), many[index], ("with 100", few[index]), 20.0);
+    }
+}

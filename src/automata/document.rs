@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::allowance::Allowance;
 use super::base::Base;
-use super::budget::Budget;
 use super::dfa::automaton::Automaton;
 use super::dfa::graph::Graph;
 use super::solution::{Solution, Subject};
 use crate::base::error::{Error, Result};
-use crate::base::limits::proofs::BASE;
+use crate::base::limits::BASE;
 
 /// What was proved, and how to prove it again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,8 +27,8 @@ pub struct Document {
     pub radix: u8,
     /// The states that were reported.
     pub states: u64,
-    /// The budget of states that was enough.
-    pub budget: u64,
+    /// The allowance of states that was enough.
+    pub allowance: u64,
     /// The automaton of a solution. A statement has none.
     pub graph: Option<Graph>,
 }
@@ -52,8 +52,11 @@ impl Document {
     }
 
     /// Its automaton, built again as a solution for so many piles.
-    pub fn solution(&self, subject: Subject, piles: usize, budget: &Budget) -> Result<Solution> {
+    pub fn solution(&self, subject: Subject, piles: usize, allowance: &Allowance) -> Result<Solution> {
         let graph = self.graph.as_ref().ok_or_else(|| Error::input("a proof has no automaton"))?;
-        Ok(Solution { subject, automaton: Automaton::from_graph(graph, self.base()?, &subject.tracks(piles), budget)? })
+        Ok(Solution {
+            subject,
+            automaton: Automaton::from_graph(graph, self.base()?, &subject.tracks(piles), allowance)?,
+        })
     }
 }

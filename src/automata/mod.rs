@@ -6,12 +6,13 @@
 //!
 //! Whatever stops a proof short of a verdict is an error of the kind `Limit`, whose message is the reason.
 
+pub mod allowance;
 pub mod answer;
 pub mod base;
-pub mod budget;
 pub mod dfa;
 pub mod document;
 pub mod domain;
+pub mod game;
 pub mod learn;
 pub mod logic;
 pub mod lower;

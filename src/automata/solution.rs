@@ -45,7 +45,7 @@ impl Solution {
         if self.subject == Subject::Outcomes {
             return Ok(self.automaton.clone());
         }
-        let zeros = self.automaton.and(&compiler.fixed(Variable::VALUE, &BigUint::ZERO)?, compiler.budget)?;
-        zeros.exists(&[Variable::VALUE], compiler.budget)
+        let zeros = self.automaton.and(&compiler.fixed(Variable::VALUE, &BigUint::ZERO)?, compiler.allowance)?;
+        zeros.exists(&[Variable::VALUE], compiler.allowance)
     }
 }

@@ -37,3 +37,13 @@ impl Variable {
         Self { place: self.place, serial: SERIAL.fetch_add(1, Ordering::Relaxed) }
     }
 }
+
+/// A constant plus a multiple of each of some variables.
+pub type Linear = crate::base::linear::Linear<Variable>;
+
+impl Linear {
+    /// A new variable that is read near those of this sum.
+    pub fn new_variable(&self) -> Variable {
+        self.factors().last_key_value().map_or_else(Variable::fresh, |(last, _)| last.beside())
+    }
+}

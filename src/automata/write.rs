@@ -7,7 +7,7 @@ use super::base::Base;
 use super::dfa::automaton::Automaton;
 use super::dfa::graph::{Edge, State};
 use crate::base::error::Result;
-use crate::base::limits::proofs::TRANSITIONS;
+use crate::base::limits::TRANSITIONS;
 use crate::base::text::joined;
 
 /// Where one letter leads from one state.

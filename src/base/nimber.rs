@@ -3,6 +3,38 @@
 /// A stored value. A value never exceeds the length of the longest play.
 pub type Nimber = u32;
 
+/// Who wins with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The previous player: the mover loses.
+    P,
+    /// The next player, who is the mover.
+    N,
+}
+
+impl Outcome {
+    /// From whether a position meets the criterion for P-positions of a game that always ends.
+    pub fn by_criterion(mover_loses: bool) -> Self {
+        if mover_loses { Self::P } else { Self::N }
+    }
+
+    /// How it is written.
+    pub fn letter(self) -> &'static str {
+        match self {
+            Self::P => "P",
+            Self::N => "N",
+        }
+    }
+
+    /// What a table of outcomes stores for it.
+    pub fn value(self) -> Nimber {
+        match self {
+            Self::P => 0,
+            Self::N => 1,
+        }
+    }
+}
+
 /// Which number a table keeps for each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Statistic {
@@ -19,12 +51,37 @@ pub enum Statistic {
 }
 
 impl Statistic {
-    /// Whether the player to move loses a position with this value.
-    pub fn loses(self, value: u64) -> bool {
-        match self {
+    /// The outcome of a position with this value.
+    pub fn outcome(self, value: u64) -> Outcome {
+        Outcome::by_criterion(match self {
             Self::Grundy | Self::Misere | Self::Outcome | Self::MisereOutcome => value == 0,
             Self::Remoteness => value.is_multiple_of(2),
+        })
+    }
+
+    /// The value of every position with this outcome, if they all have the same.
+    pub fn value_of(self, outcome: Outcome) -> Option<Nimber> {
+        match self {
+            Self::Grundy | Self::Misere => (outcome == Outcome::P).then_some(0),
+            Self::Outcome | Self::MisereOutcome => Some(outcome.value()),
+            Self::Remoteness => None,
         }
+    }
+
+    /// What a value means, for `info`.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Grundy => "the Sprague-Grundy value; the mover loses at 0",
+            Self::Misere => "the misère Grundy value, 1 where there is no move; the mover loses at 0",
+            Self::Remoteness => "Smith's remoteness; the mover loses where it is even",
+            Self::Outcome => "0 where the mover loses, and 1 elsewhere",
+            Self::MisereOutcome => "0 where the mover loses in misère play, and 1 elsewhere",
+        }
+    }
+
+    /// Whether the value of positions side by side is the nim-sum of theirs.
+    pub fn is_additive(self) -> bool {
+        self == Self::Grundy
     }
 
     /// The value of a position that has no move.

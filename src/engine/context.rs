@@ -2,36 +2,41 @@
 
 use std::sync::Arc;
 
-use super::catalogue::Catalogue;
-use super::rows::{Rows, Stream};
-use super::watch::watched;
+use super::catalog::tables::Catalog;
+use super::progress::watched;
+use super::result::rows::{Rows, Stream};
+use crate::base::budget::Budget;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::listing::Schema;
 use crate::base::report::Report;
 use crate::game::Game;
-use crate::select::matches::Route;
+use crate::store::documents::collection::{Collection, Topic};
 
 /// The state of one command. It owns its parts, so a result may keep it while its rows stream.
 #[derive(Clone)]
 pub struct Context {
-    pub catalogue: Arc<Catalogue>,
-    pub route: Route,
+    pub catalog: Arc<Catalog>,
+
     /// What the command has to say besides its rows.
     pub report: Arc<Report>,
     /// The names that mean no game, as their latest `define` has failed.
     pub barred: Arc<Vec<String>>,
+    /// For the tables and searches that the command starts by itself.
+    pub budget: Arc<Budget>,
+    budget_seconds: f64,
     control: Control,
 }
 
 impl Context {
-    pub fn new(catalogue: &Arc<Catalogue>, route: Route) -> Self {
+    pub fn new(catalog: &Arc<Catalog>, budget_seconds: f64) -> Self {
         Self {
-            catalogue: catalogue.clone(),
-            route,
+            catalog: catalog.clone(),
+            budget: Budget::new(budget_seconds),
+            budget_seconds,
             report: Arc::default(),
             barred: Arc::default(),
-            control: catalogue.control.clone(),
+            control: catalog.control.clone(),
         }
     }
 
@@ -45,13 +50,33 @@ impl Context {
         Self { report: Arc::default(), ..self.clone() }
     }
 
-    /// The caller's observer.
+    /// The same with its whole budget again, for each turn of a dialogue.
+    pub fn renewed(&self) -> Self {
+        Self { budget: Budget::new(self.budget_seconds), ..self.clone() }
+    }
+
+    /// For work that the command starts by itself, which may take all that is left of the budget.
+    pub fn budgeted(&self) -> Control {
+        self.control.within(self.budget.clone())
+    }
+
+    /// The same for work that has no end of its own, and so must leave some for what comes after it.
+    pub fn budgeted_share(&self) -> Control {
+        self.control.within(self.budget.part(self.budget.share()))
+    }
+
+    /// The documents of a topic.
+    pub fn collection(&self, topic: Topic) -> Collection {
+        Collection::new(&self.catalog.folder, topic, &self.control)
+    }
+
+    /// For the work that was asked for.
     pub fn control(&self) -> &Control {
         &self.control
     }
 
     /// A result that carries this command's report.
-    pub fn rows(&self, columns: impl IntoIterator<Item = impl Into<String>>, stream: Stream) -> Rows<'static> {
+    pub fn rows(&self, columns: impl IntoIterator<Item = impl Into<String>>, stream: Stream) -> Rows {
         Rows::new(Schema::new(columns), stream, &self.report, &self.control)
     }
 
@@ -63,7 +88,7 @@ impl Context {
     ) -> Result<Option<T>> {
         match outcome {
             Err(error) if error.kind() == ErrorKind::Io && has_theory() => {
-                self.catalogue.warn_of(&error);
+                self.catalog.warn_of(&error);
                 Ok(None)
             }
             outcome => outcome,
@@ -72,7 +97,7 @@ impl Context {
 
     /// The highest level of a game that is wholly stored, if it has rows.
     pub fn stored_level(&self, game: &Game) -> Result<Option<u64>> {
-        Ok(self.catalogue.table(game).extent()?.level().filter(|&level| level >= game.space.first_level()))
+        Ok(self.catalog.stored_table(game).extent()?.level().filter(|&level| level >= game.space.first_level()))
     }
 
     /// The level that a filter with no bound covers, given how far the game is `stored`.

@@ -112,6 +112,7 @@ impl Script {
     }
 
     /// The next line, as the answer to a question.
+    #[cfg(feature = "shell")]
     pub fn answer(&mut self) -> Option<String> {
         let mut line = Vec::new();
         self.read_line(&mut line).ok()?.then(|| String::from_utf8_lossy(&line).trim_end().into())

@@ -4,21 +4,21 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::answer::{Answer, Reply};
+use super::catalog::games;
 use super::context::Context;
 use super::database::Database;
-use super::execute::execute;
+use super::exec::execute::execute;
 use super::frontend::{Frontend, Unattended};
-use super::games;
-use super::in_use::InUse;
-use super::plan::Setting;
+use super::game_in_use::GameInUse;
+use super::plan::setting::Setting;
+use super::result::answer::{Answer, Reply};
+use super::result::rows::{Row, Rows};
 use super::script::{Passage, Script, decoded};
 use crate::base::error::{Error, Result};
 use crate::base::listing::Listing;
 use crate::formats::write::Format;
 use crate::game::Game;
 use crate::syntax::command::Command;
-use crate::syntax::family::rules::RuleCommand;
 use crate::syntax::statement::Statement;
 use crate::syntax::{self, line_of};
 
@@ -37,7 +37,7 @@ use crate::syntax::{self, line_of};
 /// ```
 pub struct Session {
     pub(crate) database: Database,
-    pub(crate) in_use: InUse,
+    pub(crate) in_use: GameInUse,
     pub(crate) format: Format,
     /// The files whose commands are being run, the outermost first.
     pub(crate) scripts: Vec<PathBuf>,
@@ -46,7 +46,11 @@ pub struct Session {
 impl Session {
     /// Starts in Welter's game. It keeps the database open for as long as it lives.
     pub fn new(database: &Database) -> Self {
-        Self { database: database.share(), in_use: InUse::default(), format: Format::Table, scripts: Vec::new() }
+        Self::in_game(database, GameInUse::new(Game::default()))
+    }
+
+    fn in_game(database: &Database, in_use: GameInUse) -> Self {
+        Self { database: database.share(), in_use, format: Format::Table, scripts: Vec::new() }
     }
 
     /// The game in use.
@@ -122,8 +126,8 @@ impl Session {
         let reply = execute(Setting { context, game, format, frontend, into, scripts }, statement)?;
         match &statement.command {
             _ if statement.explain => {}
-            Command::Rules(RuleCommand::Define(definition)) => self.in_use.trust(definition.name.text),
-            Command::Rules(RuleCommand::Undefine(name)) => self.in_use.trust(name.text),
+            Command::Define(definition) => self.in_use.trust(definition.name.text),
+            Command::Undefine(name) => self.in_use.trust(name.text),
             _ => {}
         }
         match &reply {
@@ -133,6 +137,36 @@ impl Session {
             _ => {}
         }
         Ok(reply)
+    }
+}
+
+/// One command in one game, with no session to keep.
+impl Database {
+    /// The row that `get` gives for a position, such as `001101`, `3 5` or `kayles: 7 + nim(1): 2`.
+    pub fn get(&self, game: &Game, position: &str) -> Result<Row> {
+        let statement = Statement::of(Command::Get(syntax::parse_target(position)?));
+        self.rows(game, &statement)?.next().expect("`get` gives one row")
+    }
+
+    /// Runs one command of the query language in `game`. One that has no rows gives no columns.
+    ///
+    /// The commands that read or write files, draw, or keep settings fail here. A [`Session`] runs those too.
+    pub fn query(&self, game: &Game, command: &str) -> Result<Rows> {
+        let mut statements = syntax::parse(command)?;
+        let (Some(statement), None) = (statements.next().transpose()?, statements.next()) else {
+            return Err(Error::input("a query is exactly one command"));
+        };
+        if statement.into.is_some() || statement.command.needs_a_session() {
+            return Err(Error::input("only a session reads and writes files, draws, and keeps settings"));
+        }
+        self.rows(game, &statement)
+    }
+
+    fn rows(&self, game: &Game, statement: &Statement) -> Result<Rows> {
+        match Session::in_game(self, GameInUse::fixed(game)).run(statement, &Unattended)? {
+            Reply::Answer(Answer::Rows(rows)) => Ok(rows),
+            _ => Ok(self.context().rows([""; 0], Box::new(|_| Ok(false)))),
+        }
     }
 }
 

@@ -155,3 +155,20 @@ fn is_strong_probable_prime(n: u64, base: u64) -> bool {
     let mut squares = std::iter::successors(Some(residue), |&square| Some(times(square, square))).take(twos as usize);
     residue == 1 || squares.any(|square| square == n - 1)
 }
+
+/// The work of a function of one number, beyond that of an addition.
+pub fn unary_work(function: Unary) -> u64 {
+    match function {
+        Unary::Isqrt | Unary::IsSquare | Unary::Fib | Unary::IsFib | Unary::Lower | Unary::Upper => 10,
+        Unary::IsPrime | Unary::Negate | Unary::Abs | Unary::Log2 | Unary::Popcount => 0,
+    }
+}
+
+/// The same for a function of two numbers.
+pub fn binary_work(function: Binary) -> u64 {
+    match function {
+        Binary::Gcd => 25,
+        Binary::Lcm => 60,
+        _ => 0,
+    }
+}

@@ -248,9 +248,6 @@ pub struct Formula {
 pub struct Variable {
     /// The name, in lower case.
     pub name: String,
-    /// The type.
-    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
-    pub ty: Type,
 }
 
 impl Expr {

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::theory::{Known, Shortlist, Theory};
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::base::nimber::Statistic;
+use crate::base::nimber::{Outcome, Statistic};
 use crate::space::position::Position;
 
 /// What published theorems, never conjectures, say of a game on piles.
@@ -40,12 +40,12 @@ struct ByFormula {
 impl Theory for ByFormula {
     fn known(&self, position: &Position, _: &Control) -> Result<Option<Known>> {
         let piles = position.piles();
-        let loses = match self.statistic {
+        let outcome = match self.statistic {
             Statistic::Grundy => return Ok(self.formulas.normal(piles)),
-            statistic if statistic.is_misere() => self.formulas.loses_misere(piles),
-            _ => self.formulas.normal(piles).map(|known| known.loses(Statistic::Grundy)),
+            statistic if statistic.is_misere() => self.formulas.loses_misere(piles).map(Outcome::by_criterion),
+            _ => self.formulas.normal(piles).map(|known| known.outcome(Statistic::Grundy)),
         };
-        Ok(loses.map(|loses| Known::of_outcome(self.statistic, loses)))
+        Ok(outcome.map(|outcome| Known::of_outcome(self.statistic, outcome)))
     }
 
     fn shortlist(

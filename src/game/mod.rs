@@ -1,37 +1,21 @@
 //! The games: their rules, and the theorems that answer where no table reaches.
 //!
 //! A game names a space and lists the options of a position. It owns no ranking, parsing or
-//! storage. Adding one is a file here and a line in [`registry`].
+//! storage. Adding one is a file in [`builtin`] and a line in [`registry`].
 
-mod amalgamation;
-mod circular;
+pub mod builtin;
 pub mod code;
 pub mod defined;
-mod exact_slow;
 pub mod formulas;
-mod grundy;
 pub mod heaps;
-pub mod hexadecimal;
-mod lattice;
-mod moore;
-mod nim;
-pub mod nimab;
-mod nimhoff;
-mod octal;
-pub mod octal_period;
 pub mod options;
-pub mod periodic;
-mod periodic_rows;
+pub mod period;
 pub mod recipe;
 pub mod registry;
 pub mod rules;
 pub mod shape;
 pub mod shipped;
-mod slow;
-mod subtraction;
 pub mod theory;
-pub mod welter;
-mod zeckendorf;
 
 use std::fmt;
 use std::sync::Arc;
@@ -73,7 +57,7 @@ pub struct Game {
 }
 
 impl Game {
-    fn new(rules: Arc<dyn Rules>, label: String) -> Self {
+    pub(crate) fn new(rules: Arc<dyn Rules>, label: String) -> Self {
         let (space, structure, table) = (rules.space(), rules.structure(), rules.name());
         let theory = rules.clone().theory(Statistic::Grundy);
         Self { rules, statistic: Statistic::Grundy, space, structure, theory, plain: None, single: None, label, table }
@@ -113,6 +97,11 @@ impl Game {
         let label = count.map_or(format!("heaps({self})"), |count| format!("heaps({self},{count})"));
         let game = Self::new(heaps::rules::build(self.rules.clone(), count)?, label);
         Ok(Self { single: Some(Arc::new(self)), ..game })
+    }
+
+    /// Whether its rules are a text in the rule language, whose options may rank anywhere.
+    pub(crate) fn is_defined(&self) -> bool {
+        self.rules.ruleset().is_some()
     }
 
     /// Whether a position is a heap, or several side by side.

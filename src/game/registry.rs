@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::rules::Built;
-use super::{
-    Game, amalgamation, circular, exact_slow, grundy, hexadecimal, lattice, moore, nim, nimab, nimhoff, octal, slow,
+use super::Game;
+use super::builtin::{
+    amalgamation, circular, exact_slow, grundy, hexadecimal, lattice, moore, nim, nimab, nimhoff, octal, slow,
     subtraction, welter, zeckendorf,
 };
+use super::rules::Built;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::nimber::Statistic;

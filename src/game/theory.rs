@@ -5,7 +5,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::base::nimber::Statistic;
+use crate::base::nimber::{Outcome, Statistic};
 use crate::base::report::Source;
 use crate::select::matches::{Matches, Request};
 use crate::select::selection::Selection;
@@ -109,30 +109,26 @@ pub struct Shortlist {
 pub enum Known {
     /// Its value.
     Value(BigUint),
-    /// Only whether the mover loses.
-    Outcome(bool),
+    /// Only its outcome.
+    Outcome(Outcome),
 }
 
 impl Known {
-    /// From an outcome, for a statistic that is 0 exactly where the mover loses.
-    pub fn outcome(loses: bool) -> Self {
-        if loses { Self::Value(BigUint::ZERO) } else { Self::Outcome(false) }
+    /// From a criterion for the P-positions, in a statistic that is 0 exactly there.
+    pub fn by_criterion(mover_loses: bool) -> Self {
+        Self::of_outcome(Statistic::Grundy, Outcome::by_criterion(mover_loses))
     }
 
     /// What an outcome says under any statistic.
-    pub fn of_outcome(statistic: Statistic, loses: bool) -> Self {
-        match statistic {
-            Statistic::Grundy | Statistic::Misere => Self::outcome(loses),
-            Statistic::Outcome | Statistic::MisereOutcome => Self::Value(u8::from(!loses).into()),
-            Statistic::Remoteness => Self::Outcome(loses),
-        }
+    pub fn of_outcome(statistic: Statistic, outcome: Outcome) -> Self {
+        statistic.value_of(outcome).map_or(Self::Outcome(outcome), |value| Self::Value(value.into()))
     }
 
-    /// Whether the mover loses.
-    pub fn loses(&self, statistic: Statistic) -> bool {
+    /// Who wins.
+    pub fn outcome(&self, statistic: Statistic) -> Outcome {
         match self {
-            Self::Value(value) => value.to_u64().is_some_and(|value| statistic.loses(value)),
-            Self::Outcome(loses) => *loses,
+            Self::Value(value) => statistic.outcome(value.to_u64().unwrap_or(u64::MAX)),
+            Self::Outcome(outcome) => *outcome,
         }
     }
 
@@ -140,7 +136,7 @@ impl Known {
     pub fn equals(&self, target: &BigUint) -> Option<bool> {
         match self {
             Self::Value(value) => Some(value == target),
-            Self::Outcome(loses) => target.is_zero().then_some(*loses),
+            Self::Outcome(outcome) => target.is_zero().then_some(*outcome == Outcome::P),
         }
     }
 }

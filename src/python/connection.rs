@@ -15,13 +15,13 @@ use super::turns::locked;
 use super::worker::Worker;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::nimber::Nimber;
-use crate::engine::answer::Answer;
-use crate::engine::array::Array;
 use crate::engine::database::Database;
-use crate::engine::probe::Fetched;
-use crate::engine::rows::Row;
+use crate::engine::exec::array::Array;
+use crate::engine::exec::unpack::ArrayCell;
+use crate::engine::result::answer::Answer;
+use crate::engine::result::rows::Row;
 use crate::engine::session::Session;
-use crate::engine::unpack::ArrayCell;
+use crate::engine::values::probe::Fetched;
 
 #[pyclass(frozen, module = "grundydb._native")]
 pub struct Connection {

@@ -13,7 +13,6 @@ use crate::base::limits;
 use crate::base::text::joined;
 use crate::game::Game;
 use crate::space::field::MOST_PILES;
-use crate::space::notation::Style;
 
 /// The piles of an int, or of a tuple or list of them, if all fit machine words. This is the quick way in.
 pub fn small_piles(position: &Bound<'_, PyAny>) -> Option<SmallVec<[u64; 8]>> {
@@ -68,7 +67,7 @@ impl Given {
 
     /// The position as it would be typed in a game. Where positions are words, a sequence is a partition.
     pub fn typed(&self, game: &Game) -> Result<String> {
-        let is_word_game = game.space.style() == Style::Word;
+        let is_word_game = game.space.has_letters();
         let looks_like_a_word =
             |numbers: &[BigInt]| numbers.iter().all(|number| number.bits() <= 1) && numbers.contains(&BigInt::ZERO);
         let unclear = |what: &str| {

@@ -1,11 +1,12 @@
 //! A connection's probes, by the names under which their games were asked for.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::probe::{Fetched, Probe};
+use crate::engine::values::probe::{Fetched, Probe};
 use crate::game::Game;
 
 /// Another process may define a name anew, so its meaning is looked up again after this long.

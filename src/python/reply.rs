@@ -12,8 +12,8 @@ use crate::base::batch::Batch;
 use crate::base::error::{Error, Result};
 use crate::base::machine::require_memory;
 use crate::base::report::Source;
-use crate::engine::answer::Answer;
-use crate::engine::rows::Rows;
+use crate::engine::result::answer::Answer;
+use crate::engine::result::rows::Rows;
 
 const BATCH_CELLS: usize = 1 << 16;
 /// These are made with the command, so that a short result is whole, or fails, before the call returns.
@@ -59,7 +59,7 @@ fn already_read() -> Error {
 pub struct Reply {
     worker: Arc<Worker>,
     /// Locked only by the worker.
-    rows: Mutex<Option<Rows<'static>>>,
+    rows: Mutex<Option<Rows>>,
     /// Locked only for a moment.
     made: Mutex<Made>,
     #[pyo3(get)]

@@ -8,7 +8,7 @@ use crate::space::Space;
 use crate::space::field::Field;
 use crate::space::symmetry::Symmetry;
 use crate::syntax::ast::Name;
-use crate::syntax::commands::FILTER_WORDS;
+use crate::syntax::keywords::FILTER_WORDS;
 
 /// A game's positions, without its moves.
 pub trait Board {

@@ -47,7 +47,7 @@ impl OfColumns {
 struct Stoppable<'a>(&'a Control);
 
 impl Host for Stoppable<'_> {
-    fn poll(&self) -> Result<()> {
+    fn poll(&self, _: u64) -> Result<()> {
         self.0.check()
     }
 }

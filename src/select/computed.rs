@@ -139,7 +139,7 @@ struct RowHost<'a> {
 }
 
 impl Host for RowHost<'_> {
-    fn poll(&self) -> Result<()> {
+    fn poll(&self, _: u64) -> Result<()> {
         self.outside.control.check()
     }
 

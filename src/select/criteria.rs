@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::board::{Board, pile_count};
 use super::computed::{Outside, piles_of};
-use super::interval::Range;
+use super::interval::Spans;
 use super::selection::Selection;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -18,8 +18,8 @@ pub struct Criteria {
     space: Arc<dyn Space>,
     piles: usize,
     /// The conditions on the fields of the position, by slot.
-    ranges: Vec<(usize, Range)>,
-    value: Range,
+    ranges: Vec<(usize, Spans)>,
+    value: Spans,
     symmetric: bool,
     /// The images to compare a row with, if one of each class is wanted.
     classes: Option<Symmetry>,

@@ -136,18 +136,6 @@ pub fn value_field(value: impl TryInto<i64>) -> Result<i64> {
     value.try_into().map_err(|_| Error::limit("a value is past the limit of a 64-bit integer"))
 }
 
-/// Which way to answer, where there is a choice. Tests hold the ways against each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "internals"), allow(dead_code))]
-pub enum Route {
-    /// The cheapest.
-    Best,
-    /// From the table, even for counts.
-    Table,
-    /// By theory, as if no table reached.
-    Theory,
-}
-
 /// The blocks of a game's table, for a theory that reads them in a way of its own.
 pub trait StoredBlocks: Send + Sync {
     /// The highest level that is wholly stored.
@@ -168,8 +156,7 @@ pub struct Request<'a> {
     pub selection: Arc<Selection>,
     /// The game's table, if anything is stored.
     pub table: Option<Arc<dyn StoredBlocks>>,
-    /// Which way to answer.
-    pub route: Route,
+
     /// Progress and cancellation.
     pub control: &'a Control,
     /// Takes the sources of the values.

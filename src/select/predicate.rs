@@ -1,6 +1,7 @@
 //! Conditions on rows.
 
 use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive};
 
 use super::board::Board;
 use super::computed::{Computed, Mentions, Outside};
@@ -36,7 +37,7 @@ impl Predicate {
         // A part that may divide by zero hides later bounds from the scan, but they still say how far the filter reaches.
         let reach = implied(&formula.root, &computed.mentions);
         let bounds = relations.iter().filter_map(as_bound).collect();
-        relations.retain(|relation| relation.terms.len() > 1);
+        relations.retain(|relation| relation.factors().len() > 1);
         Ok(Self { names_a_pile: names_a_pile(&formula.root, &computed.mentions), computed, bounds, relations, reach })
     }
 
@@ -47,7 +48,7 @@ impl Predicate {
                 bounds.restrict(field, 0, Some(number.clamp(0, u64::MAX.into()) as u64));
             }
         }
-        bounds.relations.extend(self.reach.iter().filter(|relation| relation.terms.len() > 1).cloned());
+        bounds.relations.extend(self.reach.iter().filter(|relation| relation.factors().len() > 1).cloned());
     }
 
     /// Overflow and division by zero are errors.
@@ -69,13 +70,11 @@ fn names_a_pile(expr: &Expr, mentions: &Mentions) -> bool {
 
 /// A relation on one field, as a comparison of that field with a number.
 fn as_bound(relation: &Relation) -> Option<(Field, Operator, i128)> {
-    match relation.terms[..] {
-        [(field, coefficient @ 1..)] => {
-            Some((field, Operator::AtLeast, Integer::div_ceil(&relation.constant.checked_neg()?, &coefficient)))
-        }
-        [(field, coefficient)] => {
-            Some((field, Operator::AtMost, Integer::div_floor(&relation.constant, &coefficient.checked_neg()?)))
-        }
-        _ => None,
-    }
+    let (&field, factor) = relation.factors().first_key_value().filter(|_| relation.factors().len() == 1)?;
+    let (comparison, number) = if factor.is_positive() {
+        (Operator::AtLeast, (-relation.constant()).div_ceil(factor))
+    } else {
+        (Operator::AtMost, relation.constant().div_floor(&-factor))
+    };
+    Some((field, comparison, number.to_i128()?))
 }

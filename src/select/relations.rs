@@ -1,5 +1,9 @@
 //! The linear relations among fields that a condition implies. They narrow a scan.
 
+use std::cmp::max_by_key;
+
+use num_traits::ToPrimitive;
+
 use super::computed::Mentions;
 use crate::expr::tree::{Binary, Comparison, Expr, Function, Logic, Node, Unary};
 use crate::space::bounds::Relation;
@@ -42,9 +46,8 @@ fn opposite(comparison: Comparison) -> Comparison {
 /// What holds if all of `first` does, or all of `second`: the weaker of each two that differ only in their constants.
 fn either(first: &[Relation], second: &[Relation]) -> Vec<Relation> {
     let weaker = |one: &Relation| {
-        let alike = second.iter().filter(|other| other.terms == one.terms);
-        let constant = alike.map(|other| other.constant).min()?.max(one.constant);
-        Some(Relation { terms: one.terms.clone(), constant })
+        let alike = second.iter().filter(|other| other.factors() == one.factors());
+        Some(max_by_key(alike.min_by_key(|other| other.constant())?, one, |relation| relation.constant()).clone())
     };
     first.iter().filter_map(weaker).collect()
 }
@@ -89,9 +92,7 @@ fn compared(comparison: Comparison, operands: [&Expr; 2], mentions: &Mentions) -
     let [left, right] = operands.map(|operand| linear(operand, mentions));
     // `larger - smaller - gap` is at least 0.
     let exceeds = |larger: &Option<Relation>, smaller: &Option<Relation>, gap: i128| {
-        let mut relation = sum(larger.clone()?, scaled(smaller.clone()?, -1)?)?;
-        relation.constant = relation.constant.checked_sub(gap)?;
-        Some(relation)
+        Some((larger.clone()? - smaller.clone()?).plus(-gap))
     };
     let found = match comparison {
         Comparison::Equal => [exceeds(&left, &right, 0), exceeds(&right, &left, 0)],
@@ -107,42 +108,22 @@ fn compared(comparison: Comparison, operands: [&Expr; 2], mentions: &Mentions) -
 /// An expression as a sum of multiples of fields, if it is one.
 fn linear(expr: &Expr, mentions: &Mentions) -> Option<Relation> {
     match &expr.node {
-        Node::Number(number) => Some(Relation { terms: Vec::new(), constant: (*number).into() }),
-        Node::Field(_) => Some(Relation { terms: vec![(mentions.field_of(expr)?, 1)], constant: 0 }),
-        Node::Unary(Unary::Negate, operand) => scaled(linear(operand, mentions)?, -1),
+        Node::Number(number) => Some(Relation::number(*number)),
+        Node::Field(_) => mentions.field_of(expr).map(Relation::from),
+        Node::Unary(Unary::Negate, operand) => Some(-linear(operand, mentions)?),
         Node::Binary(operator, operands) => {
             let (left, right) = (linear(&operands[0], mentions)?, linear(&operands[1], mentions)?);
             match operator {
-                Binary::Add => sum(left, right),
-                Binary::Subtract => sum(left, scaled(right, -1)?),
-                Binary::Multiply if left.terms.is_empty() => scaled(right, left.constant),
-                Binary::Multiply if right.terms.is_empty() => scaled(left, right.constant),
-                Binary::Power if left.terms.is_empty() && right.terms.is_empty() => {
-                    Some(Relation { constant: left.constant.checked_pow(right.constant.try_into().ok()?)?, ..left })
+                Binary::Add => Some(left + right),
+                Binary::Subtract => Some(left - right),
+                Binary::Multiply => left.product(&right),
+                Binary::Power => {
+                    let (base, exponent) = (left.as_number()?.to_i128()?, right.as_number()?.to_u32()?);
+                    base.checked_pow(exponent).map(Relation::number)
                 }
                 _ => None,
             }
         }
         _ => None,
     }
-}
-
-fn scaled(relation: Relation, factor: i128) -> Option<Relation> {
-    let term = |(field, coefficient): (_, i128)| Some((field, coefficient.checked_mul(factor)?));
-    Some(Relation {
-        terms: relation.terms.into_iter().map(term).collect::<Option<_>>()?,
-        constant: relation.constant.checked_mul(factor)?,
-    })
-}
-
-fn sum(mut left: Relation, right: Relation) -> Option<Relation> {
-    for (field, coefficient) in right.terms {
-        match left.terms.iter_mut().find(|(known, _)| *known == field) {
-            Some((_, own)) => *own = own.checked_add(coefficient)?,
-            None => left.terms.push((field, coefficient)),
-        }
-    }
-    left.terms.retain(|&(_, coefficient)| coefficient != 0);
-    left.constant = left.constant.checked_add(right.constant)?;
-    Some(left)
 }

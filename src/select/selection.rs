@@ -2,7 +2,7 @@
 
 use super::board::{Board, pile_count, resolve_field};
 use super::computed::Outside;
-use super::interval::{Interval, Range};
+use super::interval::{Interval, Spans};
 use super::predicate::Predicate;
 use crate::base::error::{Error, Result, Span};
 use crate::base::limits;
@@ -175,7 +175,7 @@ impl Selection {
     }
 
     /// What the conditions on a field allow.
-    pub fn range(&self, field: Field) -> Range {
+    pub fn range(&self, field: Field) -> Spans {
         self.interval(field).map_or_else(|| Interval::default().small(), Interval::small)
     }
 

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser};
@@ -12,8 +13,8 @@ use clap_complete::Shell;
 
 use super::console::Console;
 use super::diagnostic::Location;
-use super::flags::{Flags, Origin};
 use super::interpreter::Interpreter;
+use super::presenter::{Flags, Origin};
 use super::prompt;
 use super::streams::Stdin;
 use crate::base::error::{Error, Result};
@@ -22,7 +23,7 @@ use crate::engine::database::Database;
 use crate::engine::script::Script;
 use crate::engine::session::Session;
 use crate::formats::write::Format;
-use crate::syntax::commands::is_among;
+use crate::syntax::keywords::is_among;
 use crate::syntax::lexer::BEFORE_PATH;
 
 /// The exit status that clap gives too.
@@ -60,6 +61,9 @@ struct Arguments {
     #[arg(long, short)]
     verbose: bool,
 
+    /// The work that a command may do on tables and searches that it was not asked for
+    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds)]
+    budget: Duration,
     /// Go on after a command that fails, instead of stopping there
     #[arg(long)]
     keep_going: bool,
@@ -104,7 +108,8 @@ pub fn run_with(words: Vec<OsString>) -> u8 {
 }
 
 fn run_commands(arguments: Arguments, origin: Origin, console: &Arc<Console>) -> Result<u8> {
-    let mut session = Session::new(&Database::open_with(folder(arguments.db)?, console.clone())?);
+    let database = Database::open_with(folder(arguments.db)?, console.clone())?.with_budget(arguments.budget);
+    let mut session = Session::new(&database);
     session.format = arguments.format;
     match session.game_named(&arguments.game) {
         Ok(game) => session.set_game(game),
@@ -162,6 +167,10 @@ pub fn folder(named: Option<PathBuf>) -> Result<PathBuf> {
         Error::input("there is no home folder to keep the database in")
             .with_help("name a folder with --db or GRUNDYDB_DIR")
     })
+}
+
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("expected seconds, 0 or more")
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {

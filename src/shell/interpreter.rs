@@ -7,14 +7,13 @@ use std::sync::Arc;
 
 use super::console::{Console, INTERRUPTED};
 use super::diagnostic::Location;
-use super::flags::{Flags, Origin};
-use super::presenter::Presenter;
+use super::presenter::{Flags, Origin, Presenter};
 use super::streams::{Screen, Stdin};
 use crate::base::control::Observer;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
-use crate::engine::answer::Reply;
 use crate::engine::frontend::Frontend;
+use crate::engine::result::answer::Reply;
 use crate::engine::script::{Passage, Script, decoded};
 use crate::engine::session::Session;
 use crate::formats::write::write_error;
@@ -141,7 +140,7 @@ impl Interpreter {
         let locate =
             |byte: usize| Location { line: location.line.map(|line| line + line_of(text, byte) - 1), ..location };
         let outcome = statement.and_then(|statement| self.execute(&statement, ask));
-        match outcome.and_then(|sequel| self.session.database.catalogue.control.check().map(|()| sequel)) {
+        match outcome.and_then(|sequel| self.session.database.catalog.control.check().map(|()| sequel)) {
             Ok(Sequel::Nothing) => Flow::Continue(()),
             Ok(Sequel::Finding(finding)) => {
                 self.console.error(&Error::input(finding), text, locate(start));

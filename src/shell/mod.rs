@@ -3,11 +3,9 @@
 mod cli;
 mod console;
 mod diagnostic;
-mod flags;
 mod interpreter;
 mod presenter;
 mod prompt;
-
 mod streams;
 
 pub use cli::run;

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::console::{Console, allows_colour};
-use super::flags::{Flags, Origin};
 use super::streams::Screen;
 use crate::base::error::Result;
 use crate::base::report::Source;
 use crate::base::text::{counted, joined};
-use crate::engine::answer::Answer;
-use crate::engine::rows::Rows;
+use crate::engine::result::answer::Answer;
+use crate::engine::result::rows::Rows;
 use crate::engine::session::Session;
 use crate::formats::figure::{Colours, Terminal};
 use crate::formats::write::{self, Options, write_error};
@@ -67,8 +66,9 @@ impl<'a> Presenter<'a> {
                 None
             }
             Answer::Saved(saved) => {
-                let what = saved.rows().map_or("1 picture".into(), |rows| counted(rows, "row"));
-                if let Some(file) = statement.into.as_ref().filter(|_| !saved.is_message) {
+                let is_picture = matches!(statement.command, Command::Plot { .. } | Command::Show(_));
+                let what = saved.rows().map(|rows| counted(rows, "row")).or(is_picture.then(|| "1 picture".into()));
+                if let Some((what, file)) = what.zip(statement.into.as_ref()) {
                     self.footer(&format!("{what} into {}", file.text), saved.sources(), screen)?;
                 }
                 saved.finding()
@@ -88,7 +88,7 @@ impl<'a> Presenter<'a> {
             bars: screen.is_terminal() && matches!(statement.command, Command::Dist(_)),
             width: screen.is_terminal().then(terminal).and_then(|terminal| Some(terminal.size?[0])),
         };
-        let written = write::write(rows, &options, screen, &session.database.catalogue.control)?;
+        let written = write::write(rows, &options, screen, &session.database.catalog.control)?;
         if self.has_footers(screen) {
             self.footer(&counted(written.rows, "row"), rows.sources(), screen)?;
         }
@@ -114,4 +114,22 @@ impl<'a> Presenter<'a> {
         self.console.aside(&format!("{what}, {time}{comma}{}", joined(sources, " and ")));
         Ok(())
     }
+}
+
+/// Where the commands come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Arguments,
+    Stdin,
+    Prompt,
+}
+
+/// The flags that bear on every command.
+pub struct Flags {
+    pub origin: Origin,
+    pub verbose: bool,
+    /// Whether a script goes on after a command that fails.
+    pub keeps_going: bool,
+    /// The line to write after each command.
+    pub end: Option<String>,
 }

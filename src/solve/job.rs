@@ -1,27 +1,30 @@
 //! Solving a game up to a level: which method that takes, and what it will cost.
 
-use super::bitsets::ByBitsets;
-use super::circle::method::ByFaces;
-use super::clipped::Clipped;
+use super::defined::division::Shapes;
 use super::defined::method::ByDefinition;
-use super::general::ByRules;
-use super::lines::ByLines;
-use super::masks::ByMasks;
+use super::kernels::bitsets::ByBitsets;
+use super::kernels::circle::method::ByFaces;
+use super::kernels::clipped::Clipped;
+use super::kernels::lines::ByLines;
+use super::kernels::masks::ByMasks;
+use super::kernels::quadratic::ByQuadraticForms;
+use super::kernels::runs::tokens::ByDistances;
+use super::kernels::runs::trades::ByTrades;
+use super::kernels::sparse::method::BySparseSpace;
+use super::kernels::triples::BySetsOfSplits;
 use super::method::{Method, Scope, Trust};
 use super::misere::table::BySums;
-use super::quadratic::ByQuadraticForms;
+use super::plain::ByRules;
 use super::run::Run;
-use super::runs::tokens::ByDistances;
-use super::runs::trades::ByTrades;
 use super::several_heaps::{ByNimSums, ByPlayingOut};
 use super::solver::NothingKnown;
-use super::sparse::method::BySparseSpace;
-use super::triples::BySetsOfSplits;
+use crate::base::budget::SECOND;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::machine::require_memory;
 use crate::base::nimber::{Nimber, Statistic};
 use crate::game::Game;
+use crate::game::defined::ruleset_of;
 use crate::game::shape::Structure;
 use crate::select::board::pile_count;
 use crate::space::rank::Ranker;
@@ -43,8 +46,28 @@ fn choose(scope: &Scope, trust: Trust) -> Box<dyn Method> {
         (Trust::RulesOnly, ..) => None,
         (Trust::Tuned, structure, _) => for_structure(structure, scope),
     };
-    let by_definition = || Some(Box::new(ByDefinition::new(scope.game.rules.ruleset()?, scope, trust)) as _);
-    tuned.or_else(by_definition).unwrap_or_else(|| Box::new(ByRules))
+    tuned.unwrap_or_else(|| match (trust, scope.game.rules.ruleset()) {
+        (Trust::RulesOnly, _) => Box::new(ByRules),
+        (Trust::Tuned, Some(rules)) => {
+            ByDefinition::new(rules, scope, Shapes::WhereTheyPay).map_or(Box::new(ByRules), |method| Box::new(method))
+        }
+        (Trust::Tuned, None) => for_built_in(scope),
+    })
+}
+
+/// The method for a built-in game that no kernel fits: machine code from its text, where that pays for compiling it.
+fn for_built_in(scope: &Scope) -> Box<dyn Method> {
+    const COMPILING_SECONDS: f64 = 0.002;
+    let walking = ByRules.seconds(scope, 0);
+    // The language numbers words and partitions in its own way.
+    let is_worth_a_look = walking > COMPILING_SECONDS && scope.game.space.piles().is_some();
+    let rules = is_worth_a_look.then(|| ruleset_of(&*scope.game.rules)).flatten();
+    match rules.and_then(|rules| ByDefinition::new(rules, scope, Shapes::WhereTheyPay)) {
+        Some(compiled) if compiled.suits_a_built_in(scope) && compiled.seconds(scope, 0) < walking => {
+            Box::new(compiled)
+        }
+        _ => Box::new(ByRules),
+    }
 }
 
 /// The method for several heaps, and for misère play where a heap can become several. A walk over the moves serves neither.
@@ -144,7 +167,9 @@ impl Job {
     ///
     /// Such a solver takes memory as it goes, so the caller checks that before each stretch.
     pub fn start_open_ended(self, stored: u64) -> Result<Run> {
-        Ok(Run::new(self.method.start(self.scope, stored)?))
+        let new_values = self.size().saturating_sub(stored).max(1) as f64;
+        let work_a_value = if self.method.counts_its_work() { 0.0 } else { SECOND * self.seconds(stored) / new_values };
+        Ok(Run::new(self.method.start(self.scope, stored)?, work_a_value))
     }
 
     /// The whole table, in memory.

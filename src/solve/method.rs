@@ -3,6 +3,7 @@
 use super::solver::Solver;
 use crate::base::error::Result;
 use crate::game::Game;
+use crate::space::Ranked;
 use crate::space::rank::Ranker;
 
 /// How far a solver may rely on more than the bare rules.
@@ -10,7 +11,7 @@ use crate::space::rank::Ranker;
 pub enum Trust {
     /// The fastest solver that fits the game's moves.
     Tuned,
-    /// One that shares nothing with the solver that `compute` uses, where there is such a choice.
+    /// One that walks every move, with no kernel and no machine code.
     RulesOnly,
 }
 
@@ -38,6 +39,11 @@ impl Scope {
         self.game.space.dimension(self.level())
     }
 
+    /// Whether every move stays within its level.
+    pub fn has_closed_levels(&self) -> bool {
+        self.game.space.ranked().is_some_and(Ranked::has_closed_levels)
+    }
+
     /// The first rank of the level that holds `rank`, or of the last level if none does.
     pub fn level_start(&self, rank: u64) -> u64 {
         let space = &self.game.space;
@@ -62,8 +68,13 @@ pub trait Method {
 
     /// Roughly the seconds that it takes, with `stored` values known already.
     ///
-    /// This is a formula and not a timing, so that the same query is always answered the same way.
+    /// This is a formula and not a timing, so that the same query is always planned the same way.
     fn seconds(&self, scope: &Scope, stored: u64) -> f64;
+
+    /// Whether its solver counts its work, as it must where that depends on the values. Otherwise the estimate counts.
+    fn counts_its_work(&self) -> bool {
+        false
+    }
 
     /// Roughly the bits that a value takes on disk.
     fn bits_per_value(&self, _scope: &Scope) -> f64 {

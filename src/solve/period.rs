@@ -34,6 +34,12 @@ pub enum Attempt {
 }
 
 impl Theorem {
+    /// Whether these values, from heap 0 on, prove just this period.
+    pub fn proves(self, values: &[Nimber], (start, length): (u64, u64)) -> bool {
+        let needed = values.get(..self.values_needed(start, length) as usize);
+        needed.is_some_and(|values| self.attempt(values) == Attempt::Proved(Period { start, length, saltus: 0 }))
+    }
+
     /// The theorem that covers this game, if one does.
     pub fn covering(game: &Game) -> Option<Self> {
         match &game.structure {

@@ -1,17 +1,15 @@
 //! The one loop that drives a solver. It works in short batches, and reports and may stop between them.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
-use super::sink::Sink;
-use super::solver::{BlockSolver, Prior, Progress, Solver, ValueSolver};
+use super::solver::{BlockSolver, Prior, Progress, Sink, Solver, ValueSolver};
 use crate::base::block::BLOCK_LEN;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::nimber::Nimber;
 
-/// About how long a batch of values takes.
-const SLICE: Duration = Duration::from_millis(10);
+/// About how much work a batch of values takes.
+const SLICE: u64 = 10_000_000;
 /// The most blocks that a sink is given between two reports.
 const BLOCKS_AT_ONCE: u64 = 512;
 
@@ -20,39 +18,44 @@ pub struct Run {
     solver: Solver,
     /// The solver has dealt with the ranks below this.
     rank: u64,
-    /// How many new values fit in a slice of time.
+    /// The work that a new value counts as, besides what the solver counts itself.
+    work_a_value: f64,
+    /// How many new values fit in a slice of work.
     pace: usize,
     batch: Vec<Nimber>,
 }
 
 impl Run {
-    pub(super) fn new(solver: Solver) -> Self {
+    pub(super) fn new(solver: Solver, work_a_value: f64) -> Self {
         let rank = match &solver {
             Solver::Values(solver) => solver.first_rank(),
             Solver::Blocks(_) => 0,
         };
-        Self { solver, rank, pace: 16, batch: Vec::new() }
+        Self { solver, rank, work_a_value, pace: 16, batch: Vec::new() }
     }
 
-    /// Gives `sink` its values up to rank `end`, or until it has enough. What `prior` knows is not solved again.
+    /// Gives `sink` its values up to rank `end`. What `prior` knows is not solved again.
     ///
     /// Only in a one-heap game may this be called again with a later `end`, and not after an error.
     pub fn fill(&mut self, end: u64, prior: &mut dyn Prior, sink: &mut dyn Sink, control: &Control) -> Result<()> {
-        let start = sink.end();
-        while sink.end() < end && !sink.has_enough() {
+        // A part of its own shows what each batch takes, whatever else is counted meanwhile.
+        let (start, control) = (sink.end(), &control.within(control.budget().part(f64::INFINITY)));
+        let mut unpaid = 0;
+        while sink.end() < end {
             let progress = if self.rank < start {
                 Progress { control, task: "loading", done: self.rank, total: start }
             } else {
                 Progress { control, task: sink.task(), done: sink.end() - start, total: end - start }
             };
-            progress.tick()?;
+            progress.spend(unpaid)?;
+            let (before, spent) = (sink.end(), control.budget().spent());
             match &mut self.solver {
                 Solver::Values(solver) => {
                     let known = gather(solver.as_ref(), self.rank..end, self.pace, prior, &mut self.batch)?;
-                    let began = Instant::now();
                     solver.solve(&mut self.batch, known, &progress)?;
                     if known == 0 {
-                        self.pace = adjusted(self.pace, began.elapsed());
+                        let counted = control.budget().spent() - spent;
+                        self.pace = adjusted(self.pace, counted + (self.work_a_value * self.batch.len() as f64) as u64);
                     }
                     let wanted = (sink.end() - self.rank) as usize..self.batch.len().min((end - self.rank) as usize);
                     self.rank += self.batch.len() as u64;
@@ -61,7 +64,9 @@ impl Run {
                 Solver::Blocks(solver) if self.rank <= sink.end() => self.rank = solver.step(prior, &progress)?,
                 Solver::Blocks(solver) => hand_over(solver.as_ref(), sink.end()..self.rank.min(end), sink)?,
             }
+            unpaid = (self.work_a_value * (sink.end() - before) as f64) as u64;
         }
+        control.budget().spend(unpaid);
         Ok(())
     }
 }
@@ -93,9 +98,9 @@ fn gather(
     Ok(known)
 }
 
-/// The size of the next batch, given how long the last one took.
-fn adjusted(pace: usize, took: Duration) -> usize {
-    if took < SLICE { (2 * pace).min(BLOCK_LEN) } else { pace.div_ceil(2) }
+/// The size of the next batch, given the work of the last one.
+fn adjusted(pace: usize, work: u64) -> usize {
+    if work < SLICE { (2 * pace).min(BLOCK_LEN) } else { pace.div_ceil(2) }
 }
 
 /// Gives `sink` the first of these ranks: whole blocks where it can, or else a piece of one.

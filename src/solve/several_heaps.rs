@@ -2,7 +2,7 @@
 
 use super::method::{Method, Scope};
 use super::misere::game::HeapRules;
-use super::misere::search::{Measure, Search};
+use super::misere::search::{Measure, SumSearch};
 use super::solver::{Progress, Solver, ValueSolver};
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -66,6 +66,10 @@ impl Method for ByPlayingOut {
         scope.seconds(0, 0.0, 500.0 + 150.0 * scope.level() as f64)
     }
 
+    fn counts_its_work(&self) -> bool {
+        true
+    }
+
     fn start(&self, scope: Scope, _: u64) -> Result<Solver> {
         let (single, statistic) = (self.0.clone(), scope.game.statistic);
         let mut search = None;
@@ -73,7 +77,7 @@ impl Method for ByPlayingOut {
             let (rules, search) = search.get_or_insert_with(|| {
                 let control = control.without_progress();
                 let measure = Valued { statistic, options: OptionValues::new(statistic) };
-                (HeapRules::new(&single, &control), Search::new(measure, &control))
+                (HeapRules::new(&single, &control), SumSearch::new(measure, &control))
             });
             search.solve(rules, heaps)
         }))

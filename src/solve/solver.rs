@@ -1,4 +1,4 @@
-//! The two ways in which a solver can deliver its values, and what it is given to work with.
+//! The two ways in which a solver can deliver its values, what it is given to work with, and where the values go.
 
 use std::ops::Range;
 
@@ -80,5 +80,50 @@ impl Progress<'_> {
     /// A solver calls this every few milliseconds inside any work that may take longer.
     pub fn tick(&self) -> Result<()> {
         self.control.tick(self.task, self.done, self.total)
+    }
+
+    /// The same for a solver that counts its work, of which it has done so much more.
+    pub fn spend(&self, work: u64) -> Result<()> {
+        self.control.observer().progress(self.task, self.done, self.total);
+        self.control.spend(work)
+    }
+}
+
+/// Makes the block with an index. Several threads may call it at once.
+pub type MakeBlock<'a> = dyn Fn(u64) -> Block + Sync + 'a;
+
+/// Takes a table's values in rank order.
+pub trait Sink {
+    /// The rank of the next value that it wants.
+    fn end(&self) -> u64;
+
+    /// Takes the next values.
+    fn push(&mut self, values: &[Nimber]) -> Result<()>;
+
+    /// Takes whole blocks, of which the first starts at rank [`Sink::end`].
+    ///
+    /// The sink makes them, so that it can make and use each on one core while it is in the cache.
+    fn push_blocks(&mut self, indices: Range<u64>, make: &MakeBlock) -> Result<()> {
+        for index in indices {
+            self.push(&make(index).values())?;
+        }
+        Ok(())
+    }
+
+    /// What the progress report calls the work.
+    fn task(&self) -> &'static str {
+        "computing"
+    }
+}
+
+/// A table in memory, from rank 0.
+impl Sink for Vec<Nimber> {
+    fn end(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn push(&mut self, values: &[Nimber]) -> Result<()> {
+        self.extend_from_slice(values);
+        Ok(())
     }
 }

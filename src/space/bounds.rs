@@ -1,15 +1,10 @@
 //! What a filter tells a space about where its rows lie.
 
 use super::field::Field;
+use crate::base::linear::Linear;
 
-/// The sum of each field times its coefficient, plus the constant, is at least 0.
-#[derive(Clone, Debug)]
-pub struct Relation {
-    /// Different fields, each with a coefficient that is not 0.
-    pub terms: Vec<(Field, i128)>,
-    /// The constant.
-    pub constant: i128,
-}
+/// A sum of multiples of fields that is at least 0.
+pub type Relation = Linear<Field>;
 
 /// The least and greatest that some fields may be.
 #[derive(Clone, Debug, Default)]

@@ -3,14 +3,16 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::Ranked;
 use super::Space;
 use super::bounds::Bounds;
 use super::field::{Field, Fields};
-use super::gallop::last_true;
 use super::notation::{Notation, Style};
+use super::numbers::last_true;
 use super::order::Order;
 use super::piles::Piles;
 use super::position::{Position, saturated};
+use super::sketch::Hints;
 use super::walk::Region;
 use crate::base::batch::Batch;
 use crate::base::error::{Error, Result};
@@ -64,33 +66,12 @@ impl Space for Confined {
         self.sizes.0.len()
     }
 
-    fn size(&self, level: u64) -> Result<u64> {
-        limits::TABLE.check(self.sizes.tuples_below(0, limits::TABLE.check(level)? + 1))
-    }
-
-    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
-        Ok(Box::new(self.sizes.clone()))
-    }
-
-    fn complete_level(&self, size: u64) -> Option<u64> {
-        let fits = |level| self.size(level).is_ok_and(|needed| needed <= size);
-        fits(self.first_level()).then(|| last_true(self.first_level(), self.sizes.last_level(), fits))
-    }
-
     fn fields(&self) -> Vec<Field> {
         self.free.fields()
     }
 
     fn measure(&self, position: &[u64], fields: &mut Fields) {
         self.free.measure(position, fields);
-    }
-
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        self.free.top_level(&self.narrowed(bounds))
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        self.free.region(&self.narrowed(bounds), top)
     }
 
     fn style(&self) -> Style {
@@ -119,6 +100,41 @@ impl Space for Confined {
 
     fn push_coordinates(&self, position: &[u64], batch: &mut Batch) {
         self.free.push_coordinates(position, batch);
+    }
+
+    fn ranked(&self) -> Option<&dyn Ranked> {
+        Some(self)
+    }
+
+    fn piles(&self) -> Option<usize> {
+        self.free.piles()
+    }
+
+    fn hints(&self) -> Hints {
+        self.free.hints()
+    }
+}
+
+impl Ranked for Confined {
+    fn size(&self, level: u64) -> Result<u64> {
+        limits::TABLE.check(self.sizes.tuples_below(0, limits::TABLE.check(level)? + 1))
+    }
+
+    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
+        Ok(Box::new(self.sizes.clone()))
+    }
+
+    fn complete_level(&self, size: u64) -> Option<u64> {
+        let fits = |level| self.size(level).is_ok_and(|needed| needed <= size);
+        fits(self.first_level()).then(|| last_true(self.first_level(), self.sizes.last_level(), fits))
+    }
+
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        self.free.top_level(&self.narrowed(bounds))
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        self.free.region(&self.narrowed(bounds), top)
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::Ranked;
 use super::Space;
 use super::bounds::Bounds;
 use super::field::{Field, Fields, clamped};
 use super::notation::{Notation, Style};
 use super::order::Order;
 use super::position::Position;
+use super::sketch::{Hints, Sketch};
 use super::symmetry::Symmetry;
 use super::walk::Region;
 use crate::base::batch::Batch;
@@ -59,14 +61,6 @@ impl Space for Declared {
         }
     }
 
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        self.inner.top_level(&self.widened(bounds))
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        self.inner.region(&self.widened(bounds), top)
-    }
-
     fn level_field(&self) -> Field {
         self.inner.level_field()
     }
@@ -81,18 +75,6 @@ impl Space for Declared {
 
     fn dimension(&self, level: u64) -> usize {
         self.inner.dimension(level)
-    }
-
-    fn size(&self, level: u64) -> Result<u64> {
-        self.inner.size(level)
-    }
-
-    fn order(&self, level: u64) -> Result<Box<dyn Order>> {
-        self.inner.order(level)
-    }
-
-    fn complete_level(&self, size: u64) -> Option<u64> {
-        self.inner.complete_level(size)
     }
 
     fn symmetry(&self) -> Symmetry {
@@ -141,5 +123,43 @@ impl Space for Declared {
 
     fn push_coordinates(&self, position: &[u64], batch: &mut Batch) {
         self.inner.push_coordinates(position, batch);
+    }
+
+    fn ranked(&self) -> Option<&dyn Ranked> {
+        Some(self)
+    }
+
+    fn piles(&self) -> Option<usize> {
+        self.inner.piles()
+    }
+
+    fn hints(&self) -> Hints {
+        self.inner.hints()
+    }
+
+    fn sketch(&self, position: &Position) -> Result<Sketch> {
+        self.inner.sketch(position)
+    }
+}
+
+impl Ranked for Declared {
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        self.inner.top_level(&self.widened(bounds))
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        self.inner.region(&self.widened(bounds), top)
+    }
+
+    fn size(&self, level: u64) -> Result<u64> {
+        self.inner.size(level)
+    }
+
+    fn order(&self, level: u64) -> Result<Box<dyn Order>> {
+        self.inner.order(level)
+    }
+
+    fn complete_level(&self, size: u64) -> Option<u64> {
+        self.inner.complete_level(size)
     }
 }

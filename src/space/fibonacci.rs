@@ -3,15 +3,17 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::Ranked;
 use super::Space;
 use super::bounds::Bounds;
 use super::field::{Field, Fields, clamped};
 use super::notation::{Notation, Style};
+use super::numbers::{fibonacci, fibonacci_parts};
 use super::order::Order;
 use super::order::counts::Counts;
 use super::order::weighted::FibonacciOrder;
-use super::parts::{fibonacci, fibonacci_parts};
 use super::position::{Position, saturated, widened};
+use super::sketch::{Hints, Sketch};
 use super::tuple_bounds::{PileBounds, weigh};
 use super::tuple_walk::TupleRegion;
 use super::walk::{Region, Walk};
@@ -60,20 +62,8 @@ impl Space for Fibonacci {
         Some(trimmed(vec![BigUint::ZERO]))
     }
 
-    fn has_closed_levels(&self) -> bool {
-        true
-    }
-
     fn dimension(&self, level: u64) -> usize {
         fibonacci().take_while(|&part| part <= level.max(1)).count()
-    }
-
-    fn size(&self, level: u64) -> Result<u64> {
-        Ok(self.counts(level)?.size())
-    }
-
-    fn order(&self, level: u64) -> Result<Box<dyn Order>> {
-        Ok(Box::new(FibonacciOrder { counts: self.counts(level)?, large_first: self.large_first }))
     }
 
     fn fields(&self) -> Vec<Field> {
@@ -86,22 +76,6 @@ impl Space for Fibonacci {
 
     fn measure(&self, position: &[u64], fields: &mut Fields) {
         fields[Field::Total.slot()] = clamped(self.level(position));
-    }
-
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        bounds.upper(Field::Total)
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        let parts = self.parts_up_to(top);
-        let counts = PileBounds { low: vec![0; parts.len()], high: vec![top; parts.len()], weights: Some(parts) };
-        // `total` is the level here, and says nothing of the sum of the counts.
-        let levels = bounds.low(Field::Total).max(1)..=top.min(bounds.high(Field::Total));
-        let any_sum = Bounds { fields: vec![(Field::Total, 0, Some(top))], ..Bounds::default() };
-        let tuples = TupleRegion { levels, ..counts.region(self, &any_sum, top)? };
-        let below = self.size(tuples.levels.start() - 1).unwrap_or(0);
-        let volume = self.size(top).map_or(f64::INFINITY, |size| size.saturating_sub(below) as f64);
-        Ok(Box::new(Totals { tuples, volume }))
     }
 
     fn style(&self) -> Style {
@@ -130,6 +104,54 @@ impl Space for Fibonacci {
     fn push_row(&self, position: &Position, batch: &mut Batch) {
         let total = position.piles().iter().zip(fibonacci_parts()).map(|(count, part)| count * part).sum();
         batch.word(&position.to_string()).big(&total);
+    }
+
+    fn ranked(&self) -> Option<&dyn Ranked> {
+        Some(self)
+    }
+
+    fn sketch(&self, position: &Position) -> Result<Sketch> {
+        let parts: Vec<BigUint> = fibonacci_parts().take(position.piles().len()).collect();
+        Ok(Sketch::of_piles(position, |place| format!("{}s", parts[place])))
+    }
+
+    fn hints(&self) -> Hints {
+        Hints { starts: vec!["n=9".into()], two_way_table: "total<=29 start by 10*(total/10), total%10", census: None }
+    }
+}
+
+impl Ranked for Fibonacci {
+    fn has_closed_levels(&self) -> bool {
+        true
+    }
+
+    fn size(&self, level: u64) -> Result<u64> {
+        Ok(self.counts(level)?.size())
+    }
+
+    fn order(&self, level: u64) -> Result<Box<dyn Order>> {
+        Ok(Box::new(FibonacciOrder { counts: self.counts(level)?, large_first: self.large_first }))
+    }
+
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        bounds.upper(Field::Total)
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        let parts = self.parts_up_to(top);
+        let counts = PileBounds { low: vec![0; parts.len()], high: vec![top; parts.len()], weights: Some(parts) };
+        // `total` is the level here, and says nothing of the sum of the counts.
+        let levels = bounds.low(Field::Total).max(1)..=top.min(bounds.high(Field::Total));
+        let any_sum = Bounds { fields: vec![(Field::Total, 0, Some(top))], ..Bounds::default() };
+        let tuples = TupleRegion { levels, ..counts.region(self, &any_sum, top)? };
+        let below = self.size(tuples.levels.start() - 1).unwrap_or(0);
+        let volume = self.size(top).map_or(f64::INFINITY, |size| size.saturating_sub(below) as f64);
+        Ok(Box::new(Totals { tuples, volume }))
+    }
+
+    fn reach(&self, position: &[u64]) -> f64 {
+        let level = self.level(position);
+        self.size(level).map_or(f64::INFINITY, |size| size as f64) / (level as f64).sqrt()
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::base::limits;
 
 /// A number that filters, expressions and groupings can name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Field {
     /// The Grundy value, or the statistic in use.
     Value,

@@ -1,10 +1,12 @@
 //! One heap. Several may stand side by side, and their values add up as nimbers.
 
+use super::Ranked;
 use super::bounds::Bounds;
 use super::field::{Field, Fields, clamped};
 use super::notation::{Notation, Style};
 use super::order::{Identity, Order};
 use super::position::Position;
+use super::sketch::{Hints, Sketch};
 use super::tuple_bounds::PileBounds;
 use super::walk::Region;
 use super::{Space, joined};
@@ -29,14 +31,6 @@ impl Space for Heap {
         1
     }
 
-    fn size(&self, level: u64) -> Result<u64> {
-        limits::TABLE.check(level.saturating_add(1))
-    }
-
-    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
-        Ok(Box::new(Identity))
-    }
-
     fn fields(&self) -> Vec<Field> {
         vec![Field::Heap, Field::Value]
     }
@@ -47,14 +41,6 @@ impl Space for Heap {
 
     fn measure(&self, position: &[u64], fields: &mut Fields) {
         fields[Field::Heap.slot()] = clamped(position[0]);
-    }
-
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        bounds.upper(Field::Heap)
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        Ok(Box::new(PileBounds::new(&[Field::Heap], Some(vec![1]), bounds).region(self, bounds, top)?))
     }
 
     fn style(&self) -> Style {
@@ -86,5 +72,44 @@ impl Space for Heap {
 
     fn push_coordinates(&self, position: &[u64], batch: &mut Batch) {
         batch.number(position[0]);
+    }
+
+    fn ranked(&self) -> Option<&dyn Ranked> {
+        Some(self)
+    }
+
+    fn piles(&self) -> Option<usize> {
+        Some(1)
+    }
+
+    fn sketch(&self, position: &Position) -> Result<Sketch> {
+        Ok(Sketch::of_piles(position, |_| "heap".into()))
+    }
+
+    fn hints(&self) -> Hints {
+        Hints { starts: vec!["13".into()], two_way_table: "heap<=83 by 12*(heap/12), heap%12", census: None }
+    }
+}
+
+impl Ranked for Heap {
+    fn size(&self, level: u64) -> Result<u64> {
+        limits::TABLE.check(level.saturating_add(1))
+    }
+
+    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
+        Ok(Box::new(Identity))
+    }
+
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        bounds.upper(Field::Heap)
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        Ok(Box::new(PileBounds::new(&[Field::Heap], Some(vec![1]), bounds).region(self, bounds, top)?))
+    }
+
+    /// The table of one heap is never more work than a search.
+    fn reach(&self, _: &[u64]) -> f64 {
+        f64::INFINITY
     }
 }

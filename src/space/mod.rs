@@ -1,6 +1,7 @@
 //! Kinds of position: their order in a table, their fields, and how they are walked and written.
 //!
-//! One invariant carries the design: a position's rank depends on no bound. A table is then a
+//! A [`Space`] reads, writes and measures positions, which is all that a search needs. One that is also [`Ranked`]
+//! has tables and rows, and there one invariant carries the design: a position's rank depends on no bound. A table is then a
 //! prefix of one endless array. Most options rank below their position; the rest are searched.
 //!
 //! Tables, walks and rules hold a position as its *coordinates*, a few machine words. A
@@ -12,17 +13,17 @@ pub mod confined;
 pub mod declared;
 pub mod fibonacci;
 pub mod field;
-mod gallop;
 pub mod heap;
 mod linear;
 mod linear_walk;
 pub mod notation;
+pub mod numbers;
 pub mod order;
 pub mod partitions;
-mod parts;
 pub mod piles;
 pub mod position;
 pub mod rank;
+pub mod sketch;
 pub mod subsets;
 pub mod symmetry;
 pub mod tuple_bounds;
@@ -32,13 +33,13 @@ pub mod words;
 
 use std::fmt::Debug;
 
-pub use gallop::last_true;
-pub use parts::{fibonacci, fibonacci_parts};
+pub use numbers::{fibonacci, fibonacci_parts, last_true};
 
 use crate::base::batch::Batch;
 use crate::base::error::{Error, Result};
 use crate::base::limits::{self, Limit};
 use crate::base::text::joined;
+use crate::space::sketch::{Hints, Sketch};
 use bounds::Bounds;
 use field::{Field, Fields, NO_FIELDS};
 use notation::{Notation, Style};
@@ -47,7 +48,7 @@ use position::{Position, saturated, widened};
 use symmetry::Symmetry;
 use walk::Region;
 
-/// The positions of a game. Nothing outside this folder asks which space it has.
+/// The positions of a game.
 pub trait Space: Debug + Send + Sync {
     /// The field that a table grows along.
     fn level_field(&self) -> Field;
@@ -70,24 +71,24 @@ pub trait Space: Debug + Send + Sync {
         true
     }
 
-    /// Whether every move stays within its level.
-    fn has_closed_levels(&self) -> bool {
-        false
+    /// Its order and its walks, if it has them.
+    fn ranked(&self) -> Option<&dyn Ranked> {
+        None
+    }
+
+    /// The number of piles in a position, if that is fixed and they are its coordinates. One heap is one pile.
+    fn piles(&self) -> Option<usize> {
+        None
     }
 
     /// How many coordinates the positions up to `level` need.
     fn dimension(&self, level: u64) -> usize;
 
-    /// The number of ranks up to and including `level`, if a table can have that many.
-    fn size(&self, level: u64) -> Result<u64>;
-
-    /// The order of the positions up to `level`, for which [`Space::size`] has succeeded.
-    fn order(&self, level: u64) -> Result<Box<dyn Order>>;
-
-    /// The highest level that lies wholly within the first `size` ranks.
-    fn complete_level(&self, size: u64) -> Option<u64> {
-        let fits = |level| self.size(level).is_ok_and(|needed| needed <= size);
-        fits(0).then(|| last_true(0, limits::TABLE.most, fits))
+    /// Gives coordinates as many zeros at their end as the rules take them with.
+    fn pad(&self, position: &mut Vec<u64>) {
+        // The level can be read only once the least number of coordinates is there.
+        position.resize(position.len().max(self.dimension(0)), 0);
+        position.resize(self.dimension(self.level(position)), 0);
     }
 
     /// The rearrangements that every game on this space allows.
@@ -129,18 +130,25 @@ pub trait Space: Debug + Send + Sync {
         None
     }
 
+    /// Whether its positions have letters.
+    fn has_letters(&self) -> bool {
+        self.fields().contains(&Field::Length)
+    }
+
     /// The highest level that a filter may reach.
     fn level_limit(&self) -> Limit {
         limits::FILTER_LEVEL
     }
 
-    /// The highest level that can have rows, if the bounds leave finitely many.
-    fn top_level(&self, bounds: &Bounds) -> Option<u64>;
+    /// What the picture of a position shows.
+    fn sketch(&self, position: &Position) -> Result<Sketch> {
+        Ok(Sketch::of_piles(position, |place| Field::Pile(place).to_string()))
+    }
 
-    /// The positions within the bounds, none above the level `top`.
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>>;
+    /// What commands do or suggest where the user says nothing.
+    fn hints(&self) -> Hints;
 
-    /// How positions are written in files and drawn in figures.
+    /// How files write its positions.
     fn style(&self) -> Style;
 
     /// The position that `notation` means here.
@@ -185,5 +193,68 @@ pub trait Space: Debug + Send + Sync {
     /// The same from coordinates. A space overrides it only to be quicker.
     fn push_coordinates(&self, position: &[u64], batch: &mut Batch) {
         self.push_row(&self.position(position), batch);
+    }
+}
+
+/// A space whose positions have an order, so that a table can hold their values and a filter can list them.
+pub trait Ranked: Space {
+    /// The number of ranks up to and including `level`, if a table can have that many.
+    fn size(&self, level: u64) -> Result<u64>;
+
+    /// The order of the positions up to `level`, for which [`Ranked::size`] has succeeded.
+    fn order(&self, level: u64) -> Result<Box<dyn Order>>;
+
+    /// The highest level that lies wholly within the first `size` ranks.
+    fn complete_level(&self, size: u64) -> Option<u64> {
+        let fits = |level| self.size(level).is_ok_and(|needed| needed <= size);
+        fits(0).then(|| last_true(0, limits::TABLE.most, fits))
+    }
+
+    /// Whether every move stays within its level.
+    fn has_closed_levels(&self) -> bool {
+        false
+    }
+
+    /// Roughly how many positions play can reach from this one, if moves only take away.
+    fn reach(&self, position: &[u64]) -> f64 {
+        position.iter().map(|&pile| pile as f64 + 1.0).product()
+    }
+
+    /// The highest level that can have rows, if the bounds leave finitely many.
+    fn top_level(&self, bounds: &Bounds) -> Option<u64>;
+
+    /// The positions within the bounds, none above the level `top`.
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>>;
+}
+
+/// The methods of [`Ranked`] for any space. Without ranks, no table holds a position and no filter has rows.
+impl dyn Space + '_ {
+    fn require_ranks(&self) -> Result<&dyn Ranked> {
+        self.ranked().ok_or_else(|| Error::limit("impossible, as the positions of this game have no order"))
+    }
+
+    /// As [`Ranked::size`].
+    pub fn size(&self, level: u64) -> Result<u64> {
+        self.require_ranks()?.size(level)
+    }
+
+    /// As [`Ranked::order`].
+    pub fn order(&self, level: u64) -> Result<Box<dyn Order>> {
+        self.require_ranks()?.order(level)
+    }
+
+    /// As [`Ranked::complete_level`].
+    pub fn complete_level(&self, size: u64) -> Option<u64> {
+        self.ranked()?.complete_level(size)
+    }
+
+    /// As [`Ranked::top_level`].
+    pub fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        self.ranked()?.top_level(bounds)
+    }
+
+    /// As [`Ranked::region`].
+    pub fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        self.require_ranks()?.region(bounds, top)
     }
 }

@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::Ranked;
 use super::Space;
 use super::bounds::Bounds;
 use super::field::{Field, Fields, clamped};
 use super::notation::{Form, Notation, Style};
 use super::order::Order;
-use super::position::{Position, widened};
+use super::position::{Position, saturated, widened};
+use super::sketch::{Hints, Sketch};
 use super::walk::{ListedWalk, Region, Walk};
 use crate::base::batch::Batch;
 use crate::base::error::{Error, Result};
@@ -77,14 +79,6 @@ impl Space for Partitions {
         level.max(1) as usize
     }
 
-    fn size(&self, level: u64) -> Result<u64> {
-        limits::TABLE.check(COUNTS.smaller.get(level.saturating_add(1) as usize).copied().unwrap_or(u64::MAX))
-    }
-
-    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
-        Ok(Box::new(&*COUNTS))
-    }
-
     fn fields(&self) -> Vec<Field> {
         vec![Field::Size, Field::Parts, Field::Largest, Field::Value]
     }
@@ -100,24 +94,7 @@ impl Space for Partitions {
     }
 
     fn level_limit(&self) -> Limit {
-        limits::rules::FILTER_SIZE
-    }
-
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        let sides = bounds.upper(Field::Parts).zip(bounds.upper(Field::Largest));
-        let rectangle = sides.map(|(parts, largest)| parts.saturating_mul(largest));
-        [bounds.upper(Field::Size), rectangle].into_iter().flatten().min()
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        let last_size = self.level_limit().check(top.min(bounds.high(Field::Size)))?;
-        let by_sides = bounds.low(Field::Parts).max(bounds.low(Field::Largest));
-        Ok(Box::new(Rectangle {
-            first_size: bounds.low(Field::Size).max(by_sides).max(1),
-            last_size,
-            parts: bounds.high(Field::Parts).min(last_size),
-            largest: bounds.high(Field::Largest).min(last_size),
-        }))
+        limits::FILTER_SIZE
     }
 
     fn style(&self) -> Style {
@@ -128,7 +105,7 @@ impl Space for Partitions {
         if matches!(notation.form, Form::Coins | Form::Start) {
             return Err(Error::input("the positions of this game are partitions").with_help("write one as `[3,2,2]`"));
         }
-        limits::rules::LIST.check(notation.items.len())?;
+        limits::LIST.check(notation.items.len())?;
         let parts = notation.items.iter().map(|item| item.number(limits::PILE_DIGITS));
         let mut parts = parts.collect::<Result<Vec<BigUint>>>()?;
         parts.retain(|part| !part.is_zero());
@@ -155,6 +132,53 @@ impl Space for Partitions {
     fn push_coordinates(&self, position: &[u64], batch: &mut Batch) {
         let parts = nonzero_parts(position);
         batch.text(&format!("[{}]", joined(parts, ","))).number(self.level(parts)).number(parts.len());
+    }
+
+    fn ranked(&self) -> Option<&dyn Ranked> {
+        Some(self)
+    }
+
+    fn pad(&self, _: &mut Vec<u64>) {}
+
+    fn sketch(&self, position: &Position) -> Result<Sketch> {
+        let rows = saturated(position.piles());
+        limits::SHOWN_SIDE.check(rows.iter().copied().fold(rows.len() as u64, u64::max))?;
+        Ok(Sketch::Partition(rows))
+    }
+
+    fn hints(&self) -> Hints {
+        Hints {
+            starts: vec!["[4,4,3]".into()],
+            two_way_table: "size<=12 parts=2 by largest, size-largest",
+            census: Some(("partitions", self.level_field())),
+        }
+    }
+}
+
+impl Ranked for Partitions {
+    fn size(&self, level: u64) -> Result<u64> {
+        limits::TABLE.check(COUNTS.smaller.get(level.saturating_add(1) as usize).copied().unwrap_or(u64::MAX))
+    }
+
+    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
+        Ok(Box::new(&*COUNTS))
+    }
+
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        let sides = bounds.upper(Field::Parts).zip(bounds.upper(Field::Largest));
+        let rectangle = sides.map(|(parts, largest)| parts.saturating_mul(largest));
+        [bounds.upper(Field::Size), rectangle].into_iter().flatten().min()
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        let last_size = self.level_limit().check(top.min(bounds.high(Field::Size)))?;
+        let by_sides = bounds.low(Field::Parts).max(bounds.low(Field::Largest));
+        Ok(Box::new(Rectangle {
+            first_size: bounds.low(Field::Size).max(by_sides).max(1),
+            last_size,
+            parts: bounds.high(Field::Parts).min(last_size),
+            largest: bounds.high(Field::Largest).min(last_size),
+        }))
     }
 }
 

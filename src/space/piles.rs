@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Ranked;
 use super::Space;
 use super::bounds::Bounds;
 use super::field::{Field, Fields, PILE_SLOTS, clamped};
@@ -12,12 +13,14 @@ use super::order::tuples::TupleOrder;
 use super::order::weighted::{TotalOrder, WeightedOrder};
 use super::order::{Identity, Order};
 use super::position::Position;
+use super::sketch::Hints;
 use super::symmetry::Symmetry;
 use super::tuple_bounds::{PileBounds, weigh};
 use super::walk::Region;
 use crate::base::batch::Batch;
 use crate::base::error::Result;
 use crate::base::limits;
+use crate::base::text::joined;
 
 /// A fixed number of piles, in one of four orders.
 #[derive(Clone, Debug)]
@@ -95,28 +98,6 @@ impl Space for Piles {
         self.count
     }
 
-    fn size(&self, level: u64) -> Result<u64> {
-        limits::TABLE.check(level)?;
-        let size = match &self.ranking {
-            _ if self.count == 1 => Some(level + 1),
-            Ranking::Sorted => (1..=self.count as u64).try_fold(1u64, |size, i| Some(size.checked_mul(level + i)? / i)),
-            Ranking::Tuples => (level + 1).checked_pow(self.count as u32),
-            Ranking::ByTotal => Some(self.counts_of_steps(level)?.size()),
-            Ranking::Weighted(weights) => Some(Counts::new(weights.clone(), level)?.size()),
-        };
-        limits::TABLE.check(size.unwrap_or(u64::MAX))
-    }
-
-    fn order(&self, level: u64) -> Result<Box<dyn Order>> {
-        Ok(match &self.ranking {
-            _ if self.count == 1 => Box::new(Identity),
-            Ranking::Sorted => Box::new(SortedOrder::new(self.count, level)),
-            Ranking::Tuples => Box::new(TupleOrder::new(self.count, level)),
-            Ranking::ByTotal => Box::new(TotalOrder(self.counts_of_steps(level)?)),
-            Ranking::Weighted(weights) => Box::new(WeightedOrder(Counts::new(weights.clone(), level)?)),
-        })
-    }
-
     fn symmetry(&self) -> Symmetry {
         match self.ranking {
             Ranking::Sorted | Ranking::ByTotal => Symmetry::All,
@@ -151,14 +132,6 @@ impl Space for Piles {
         }
     }
 
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        self.pile_bounds(bounds).top_level(self, bounds)
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        self.pile_bounds(bounds).narrowed_region(self, bounds, top)
-    }
-
     fn style(&self) -> Style {
         Style::Piles(self.count)
     }
@@ -177,5 +150,55 @@ impl Space for Piles {
 
     fn push_coordinates(&self, position: &[u64], batch: &mut Batch) {
         position.iter().copied().fold(batch, Batch::number);
+    }
+
+    fn ranked(&self) -> Option<&dyn Ranked> {
+        Some(self)
+    }
+
+    fn piles(&self) -> Option<usize> {
+        Some(self.count)
+    }
+
+    fn hints(&self) -> Hints {
+        let piles = |size: fn(usize) -> usize| joined((0..self.count).map(size), " ");
+        let starts = match self.count {
+            ..=2 => [piles(|pile| 7 + 3 * pile), piles(|pile| [9, 1][pile])],
+            3..=4 => [piles(|pile| 3 + pile), piles(|_| 1)],
+            _ => [piles(|pile| 1 + pile % 2), piles(|_| 1)],
+        };
+        Hints { starts: starts.into(), two_way_table: "max<=83 by 12*(x1/12), x1%12", census: None }
+    }
+}
+
+impl Ranked for Piles {
+    fn size(&self, level: u64) -> Result<u64> {
+        limits::TABLE.check(level)?;
+        let size = match &self.ranking {
+            _ if self.count == 1 => Some(level + 1),
+            Ranking::Sorted => (1..=self.count as u64).try_fold(1u64, |size, i| Some(size.checked_mul(level + i)? / i)),
+            Ranking::Tuples => (level + 1).checked_pow(self.count as u32),
+            Ranking::ByTotal => Some(self.counts_of_steps(level)?.size()),
+            Ranking::Weighted(weights) => Some(Counts::new(weights.clone(), level)?.size()),
+        };
+        limits::TABLE.check(size.unwrap_or(u64::MAX))
+    }
+
+    fn order(&self, level: u64) -> Result<Box<dyn Order>> {
+        Ok(match &self.ranking {
+            _ if self.count == 1 => Box::new(Identity),
+            Ranking::Sorted => Box::new(SortedOrder::new(self.count, level)),
+            Ranking::Tuples => Box::new(TupleOrder::new(self.count, level)),
+            Ranking::ByTotal => Box::new(TotalOrder(self.counts_of_steps(level)?)),
+            Ranking::Weighted(weights) => Box::new(WeightedOrder(Counts::new(weights.clone(), level)?)),
+        })
+    }
+
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        self.pile_bounds(bounds).top_level(self, bounds)
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        self.pile_bounds(bounds).narrowed_region(self, bounds, top)
     }
 }

@@ -33,12 +33,6 @@ impl Ranker {
         self.level
     }
 
-    /// For two sorted piles or more: what the `i`-th smallest adds to the rank, by its size.
-    #[cfg_attr(not(feature = "python"), allow(dead_code))]
-    pub fn sorted_terms(&self) -> &[Vec<u64>] {
-        self.order.sorted_terms()
-    }
-
     /// The rank of a position, whose piles may come in any order that the space allows.
     #[inline]
     pub fn rank(&self, position: &[u64]) -> u64 {

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::Ranked;
 use super::Space;
 use super::bounds::Bounds;
 use super::coins::Coins;
@@ -9,6 +10,7 @@ use super::field::{Field, Fields, NO_FIELDS};
 use super::notation::{Form, Notation, Style};
 use super::order::{Identity, Order};
 use super::position::Position;
+use super::sketch::{Hints, Sketch};
 use super::symmetry::Symmetry;
 use super::walk::{ListedWalk, Region, Walk};
 use super::words::Words;
@@ -64,14 +66,6 @@ impl Space for Subsets {
         1
     }
 
-    fn size(&self, level: u64) -> Result<u64> {
-        limits::TABLE.check(1u64.checked_shl(level.min(64) as u32).unwrap_or(u64::MAX))
-    }
-
-    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
-        Ok(Box::new(Identity))
-    }
-
     fn symmetry(&self) -> Symmetry {
         Symmetry::ReverseComplement
     }
@@ -95,16 +89,6 @@ impl Space for Subsets {
 
     fn level_limit(&self) -> Limit {
         limits::FILTER_LENGTH
-    }
-
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        bounds.upper(Field::Length)
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        let last = top.min(bounds.high(Field::Length));
-        self.size(last).map_err(|_| limits::SCAN.exceeded().with_help("this filter visits every word; narrow it"))?;
-        Ok(Box::new(Lengths(bounds.low(Field::Length).max(1)..=last)))
     }
 
     fn style(&self) -> Style {
@@ -145,6 +129,43 @@ impl Space for Subsets {
 
     fn push_row(&self, position: &Position, batch: &mut Batch) {
         Words.push_row(position, batch);
+    }
+
+    fn ranked(&self) -> Option<&dyn Ranked> {
+        Some(self)
+    }
+
+    fn sketch(&self, position: &Position) -> Result<Sketch> {
+        Sketch::of_word(position, true)
+    }
+
+    fn hints(&self) -> Hints {
+        Hints::of_words()
+    }
+}
+
+impl Ranked for Subsets {
+    fn size(&self, level: u64) -> Result<u64> {
+        limits::TABLE.check(1u64.checked_shl(level.min(64) as u32).unwrap_or(u64::MAX))
+    }
+
+    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
+        Ok(Box::new(Identity))
+    }
+
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        bounds.upper(Field::Length)
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        let last = top.min(bounds.high(Field::Length));
+        self.size(last).map_err(|_| limits::SCAN.exceeded().with_help("this filter visits every word; narrow it"))?;
+        Ok(Box::new(Lengths(bounds.low(Field::Length).max(1)..=last)))
+    }
+
+    fn reach(&self, position: &[u64]) -> f64 {
+        let level = self.level(position);
+        (0..position[0].count_ones()).map(|coin| (level - u64::from(coin)) as f64 / f64::from(coin + 1)).product()
     }
 }
 

@@ -64,11 +64,11 @@ impl PileBounds {
         };
         let constraint = |relation: &Relation| {
             let mut terms = Vec::new();
-            for &(field, coefficient) in &relation.terms {
+            for (&field, coefficient) in relation.factors() {
                 let coefficient = i128::from(i64::try_from(coefficient).ok()?);
                 terms.extend(terms_of(field)?.into_iter().map(|(variable, weight)| (variable, weight * coefficient)));
             }
-            Some(Constraint::new(1 + count, &terms, relation.constant)).filter(Constraint::is_tame)
+            Some(Constraint::new(1 + count, &terms, relation.constant().try_into().ok()?)).filter(Constraint::is_tame)
         };
         bounds.relations.iter().filter_map(constraint).collect()
     }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use rand::{Rng, RngCore};
 
+use super::Ranked;
 use super::Space;
 use super::bounds::Bounds;
 use super::coins::Coins;
@@ -12,6 +13,7 @@ use super::notation::{Form, Notation, Style};
 use super::order::Order;
 use super::position::Position;
 
+use super::sketch::{Hints, Sketch};
 use super::walk::{Region, Step, Walk};
 use crate::base::batch::Batch;
 use crate::base::cell::Cell;
@@ -70,14 +72,6 @@ impl Space for Words {
         level as usize / 64 + 1
     }
 
-    fn size(&self, level: u64) -> Result<u64> {
-        limits::TABLE.check(u64::MAX >> 63u64.saturating_sub(level))
-    }
-
-    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
-        Ok(Box::new(Self))
-    }
-
     fn fields(&self) -> Vec<Field> {
         vec![Field::Length, Field::Popcount, Field::Value]
     }
@@ -93,19 +87,6 @@ impl Space for Words {
 
     fn level_limit(&self) -> Limit {
         limits::FILTER_LENGTH
-    }
-
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        bounds.upper(Field::Length)
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        let (first, last) = (bounds.low(Field::Length).max(1), top.min(bounds.high(Field::Length)));
-        if first > last {
-            return Ok(Box::new(Stretch { rest: RangeInclusive::new(1, 0), current: [1] }));
-        }
-        let too_long = |_| limits::SCAN.exceeded().with_help("this filter visits every word; narrow it");
-        Ok(Box::new(Stretch { rest: 1 << first.min(63)..=self.size(last).map_err(too_long)?, current: [1] }))
     }
 
     fn style(&self) -> Style {
@@ -155,6 +136,41 @@ impl Space for Words {
         let written = self.write(position);
         batch.push(if word.length == 0 { Cell::Text(&written) } else { Cell::Word(&written) });
         batch.number(word.length).number(word.squares.len());
+    }
+
+    fn ranked(&self) -> Option<&dyn Ranked> {
+        Some(self)
+    }
+
+    fn sketch(&self, position: &Position) -> Result<Sketch> {
+        Sketch::of_word(position, false)
+    }
+
+    fn hints(&self) -> Hints {
+        Hints::of_words()
+    }
+}
+
+impl Ranked for Words {
+    fn size(&self, level: u64) -> Result<u64> {
+        limits::TABLE.check(u64::MAX >> 63u64.saturating_sub(level))
+    }
+
+    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
+        Ok(Box::new(Self))
+    }
+
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        bounds.upper(Field::Length)
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        let (first, last) = (bounds.low(Field::Length).max(1), top.min(bounds.high(Field::Length)));
+        if first > last {
+            return Ok(Box::new(Stretch { rest: RangeInclusive::new(1, 0), current: [1] }));
+        }
+        let too_long = |_| limits::SCAN.exceeded().with_help("this filter visits every word; narrow it");
+        Ok(Box::new(Stretch { rest: 1 << first.min(63)..=self.size(last).map_err(too_long)?, current: [1] }))
     }
 }
 

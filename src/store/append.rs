@@ -2,13 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use super::backend::Commit;
 use super::codec::Packed;
-use super::keeper::{Pending, WRITE_GRACE};
-use super::lock::Lock;
 use super::manifest::Manifest;
 use super::table::Table;
 use crate::base::block::{BLOCK_LEN, Block};
-use crate::base::error::Result;
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::machine::require_reserve;
 use crate::base::nimber::Nimber;
 
@@ -35,7 +34,7 @@ pub struct Appender<'a> {
     values: Vec<Nimber>,
     last_checkpoint: (Instant, u64),
     /// Checkpoints run beside the solver, one at a time.
-    pending: Option<Pending<()>>,
+    pending: Option<Commit>,
     is_known_writable: bool,
 }
 
@@ -89,7 +88,7 @@ impl<'a> Appender<'a> {
 
     fn checkpoint_if_due(&mut self) -> Result<()> {
         if !self.is_known_writable && self.end() > self.last_checkpoint.1 {
-            Lock::require_possible(&self.table.place.folder, &self.table.place.key())?;
+            self.table.backend.require_writable()?;
             self.is_known_writable = true;
         }
         if self.bytes < self.batch && self.last_checkpoint.0.elapsed() < INTERVAL {
@@ -100,8 +99,8 @@ impl<'a> Appender<'a> {
     }
 
     fn settle(&mut self) -> Result<()> {
-        if let Some(pending) = self.pending.take() {
-            pending.wait(WRITE_GRACE, &self.table.control)?;
+        if let Some(await_commit) = self.pending.take() {
+            await_commit()?;
             self.table.manifest()?;
         }
         Ok(())
@@ -115,10 +114,20 @@ impl<'a> Appender<'a> {
         }
         let is_new_period = period.is_some() && period != self.table.manifest()?.period;
         if !blocks.is_empty() || is_new_period {
-            self.pending = Some(self.table.submit(move |vault| vault.commit(blocks, period))?);
+            self.pending = Some(self.table.backend.commit(blocks, period)?);
         }
         (self.bytes, self.last_checkpoint) = (0, (Instant::now(), self.end()));
         Ok(())
+    }
+
+    /// Keeps what was appended by work that has come to this `outcome`, unless that casts doubt on it.
+    pub fn finish_after<T>(self, outcome: Result<T>, period: Option<(u64, u64)>) -> Result<T> {
+        match outcome.as_ref().map_err(Error::kind) {
+            Ok(_) => self.finish(period)?,
+            Err(ErrorKind::Cancelled | ErrorKind::Limit) => self.finish(None)?,
+            Err(_) => {}
+        }
+        outcome
     }
 
     /// Makes everything durable, with the start and length of a period if one was proved.

@@ -1,10 +1,13 @@
-//! bincode, in the one configuration that the format uses.
+//! The format's version, and bincode in the one configuration that it uses.
+
+use std::fmt::Display;
 
 use bincode::config::{Config, legacy};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::base::limits::store::DOCUMENT;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::limits::DOCUMENT;
 
 /// Without a limit, a corrupt length would abort the process.
 pub const LIMIT: usize = 1 << 17;
@@ -38,4 +41,14 @@ pub fn decode_document<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
         length if length <= MEDIUM => within::<MEDIUM, T>(bytes),
         _ => within::<{ DOCUMENT.most as usize }, T>(bytes),
     }
+}
+
+/// The format that is written. Every earlier one is read.
+pub const FORMAT: u32 = 2;
+
+/// The refusal of something in a format past the `known` one.
+pub fn newer(what: impl Display, format: u64, known: u32) -> Error {
+    let message =
+        format!("{what} has format {format}, from a newer version of grundydb; this one reads format {known}");
+    Error::new(ErrorKind::NewerFormat, message).with_help("upgrade grundydb, or choose another folder with --db")
 }

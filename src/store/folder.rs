@@ -1,19 +1,16 @@
 //! The database's folder: whose it is, and where each thing lies in it.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::{fs, io};
 
 use super::archive::inspection::{Inspection, Inspector, Item};
 use super::archive::reader::Archive;
-use super::envelope::{self, Envelope};
-use super::files::{WithPath, file_name, files_below, is_folder, list, read_start, replace, sync_folder};
-use super::keys::table_key;
-use super::layout::sound_manifests;
-use super::topic::Topic;
-use super::version::{FORMAT, newer};
+use super::disk::layout::sound_manifests;
+use super::documents::envelope::{self, Envelope, Topic};
+use super::encoding::{FORMAT, newer};
+use super::files::{WithPath, file_name, files_below, is_folder, list, read_start, replace, sync_folder, table_key};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::quoted;
@@ -116,11 +113,13 @@ impl Folder {
 
     /// Fails if this is an archive, which nothing may change.
     pub fn refuse_if_archive(&self) -> Result<()> {
-        if self.archive.is_none() {
-            return Ok(());
-        }
+        if self.archive.is_some() { Err(self.read_only()) } else { Ok(()) }
+    }
+
+    /// The refusal to change an archive.
+    pub(super) fn read_only(&self) -> Error {
         let message = format!("cannot write to {}: an archive is read-only", self.root.display());
-        Err(Error::new(ErrorKind::Io, message).with_help("`import` it into a database, and work there"))
+        Error::new(ErrorKind::Io, message).with_help("`import` it into a database, and work there")
     }
 
     /// The path.
@@ -223,6 +222,7 @@ impl Folder {
     }
 
     /// The prompt's history file.
+    #[cfg(feature = "shell")]
     pub fn history(&self) -> PathBuf {
         self.root.join(HISTORY)
     }

@@ -69,6 +69,13 @@ impl Lock {
         open(&path(folder, key, "lock")).map(drop)
     }
 
+    /// Whether this user may not take the lock, or nobody may on this disk.
+    pub fn is_forbidden(folder: &Folder, key: &str) -> bool {
+        use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+        let opened = File::options().write(true).create(true).truncate(false).open(path(folder, key, "lock"));
+        opened.is_err_and(|cause| matches!(cause.kind(), PermissionDenied | ReadOnlyFilesystem))
+    }
+
     /// Whether another process is waiting.
     pub fn is_wanted(&self) -> bool {
         self.queue.try_lock().is_err() || self.queue.unlock().is_err()

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::encoding::{decode, encode};
+use super::encoding::{FORMAT, decode, encode, newer};
 use super::errors::damaged;
-use super::version::{FORMAT, newer};
 use crate::base::block::BLOCK_LEN;
 use crate::base::error::Result;
 use crate::base::limits;

@@ -6,7 +6,7 @@ use super::codec::Packed;
 use super::manifest::Manifest;
 use super::table::Table;
 use crate::base::block::{BLOCK_LEN, Block};
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::Result;
 
 /// Adds the values of `manifest` to an archive.
 pub fn export(table: &Table, manifest: &Manifest, writer: &mut ArchiveWriter) -> Result<()> {
@@ -47,9 +47,5 @@ pub fn merge(ours: &Table, theirs: &Table) -> Result<()> {
         ours.control.tick("importing", index, offered.blocks())?;
         appender.push_block(theirs.packed(index, offered.count(index))?)
     });
-    match copied {
-        Ok(()) => appender.finish(had.period.or(offered.period)),
-        Err(error) if error.kind() == ErrorKind::Cancelled => appender.finish(None).and(Err(error)),
-        Err(error) => Err(error),
-    }
+    appender.finish_after(copied, had.period.or(offered.period))
 }

@@ -9,7 +9,7 @@ use crate::syntax::tree::ExpressionKind;
 pub use crate::syntax::tree::{Expression, Name, Operator};
 
 /// A position, or a sum of them. A part that names no game is in the game in use.
-pub type Target<'a> = Vec<(Option<Term<'a>>, Notation<'a>)>;
+pub type TypedTarget<'a> = Vec<(Option<Term<'a>>, Notation<'a>)>;
 
 /// Which rows a command covers.
 #[derive(Clone, Debug, Default)]

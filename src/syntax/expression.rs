@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::commands::{CLAUSE_WORDS, FILTER_WORDS, OPERATOR_WORDS, is_among};
+use super::keywords::{CLAUSE_WORDS, FILTER_WORDS, OPERATOR_WORDS, is_among};
 use super::lexer::Kind;
 use super::parser::Parser;
 use super::tree::{Clause, Expression, ExpressionKind, Name, Operator};

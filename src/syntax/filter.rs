@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::ast::{Condition, Filter, Name, Operator};
-use super::commands::{CLAUSE_WORDS, FILTER_WORDS, OPERATOR_WORDS, is_among};
 use super::expression::COMPARISON;
+use super::keywords::{CLAUSE_WORDS, FILTER_WORDS, OPERATOR_WORDS, is_among};
 use super::lexer::Kind;
 use super::parser::Parser;
 use crate::base::error::{Error, Result};

@@ -121,6 +121,7 @@ pub fn awaits_brace(text: &str) -> bool {
 }
 
 /// The first two words of a command, in lower case. They say what a command that does not parse was meant to do.
+#[cfg(feature = "shell")]
 pub fn first_words(command: &str) -> [String; 2] {
     let mut words = command.trim_start_matches(['.', ' ', '\t']).split(|c: char| !c.is_alphanumeric() && c != '_');
     [(); 2].map(|()| words.find(|word| !word.is_empty()).unwrap_or_default().to_lowercase())

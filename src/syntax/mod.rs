@@ -14,23 +14,23 @@
 //! [`menu`] gives the form of each command, [`expression`] the operators, and [`definition`] the rules of a game.
 
 pub mod ast;
-mod clauses;
 pub mod command;
-pub mod commands;
+pub mod data_file;
 pub mod definition;
 pub mod expression;
-pub mod family;
 mod filter;
+pub mod keywords;
 pub mod lexer;
 pub mod menu;
 mod parser;
 mod position;
+pub mod proof;
 pub mod statement;
 pub mod term;
 pub mod tree;
 
 use crate::base::error::Result;
-use ast::Target;
+use ast::TypedTarget;
 use lexer::{Kind, Token};
 use parser::Parser;
 use statement::Statement;
@@ -61,7 +61,7 @@ pub fn parse_located(text: &str) -> Result<impl Iterator<Item = (usize, Result<S
 }
 
 /// A text that holds a position, or a sum of them, and nothing else.
-pub fn parse_target(text: &str) -> Result<Target<'_>> {
+pub fn parse_target(text: &str) -> Result<TypedTarget<'_>> {
     Parser::new(text, &lexer::tokens(text)?).whole(Parser::target)
 }
 

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::commands::{CLAUSE_WORDS, FILTER_WORDS};
+use super::keywords::{CLAUSE_WORDS, FILTER_WORDS};
 use super::lexer::{Kind, Token, spells};
 use super::tree::Name;
 use crate::base::error::{Error, Result, Span};

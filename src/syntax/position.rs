@@ -1,6 +1,6 @@
 //! Parsing positions, sums of them, and the names of games.
 
-use super::ast::Target;
+use super::ast::TypedTarget;
 use super::lexer::Kind;
 use super::parser::Parser;
 use crate::base::error::Result;
@@ -48,7 +48,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    pub(super) fn target(&mut self) -> Result<Target<'a>> {
+    pub(super) fn target(&mut self) -> Result<TypedTarget<'a>> {
         let mut parts = Vec::new();
         loop {
             let mut game = None;

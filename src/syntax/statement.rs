@@ -1,6 +1,6 @@
 //! A command with what becomes of its result.
 
-use super::ast::{Column, Name, Sorting};
+use super::ast::{Column, Name, SortKey, Sorting};
 use super::command::Command;
 use super::lexer::Kind;
 use super::menu;
@@ -31,6 +31,7 @@ impl<'a> Statement<'a> {
     }
 
     /// For a command that takes a number of rows, that number if it was given.
+    #[cfg(feature = "shell")]
     pub fn limit(&self) -> Option<Option<u64>> {
         self.sorting.as_ref().map(|sorting| sorting.limit).or(self.command.limit()).filter(|_| !self.explain)
     }
@@ -85,5 +86,43 @@ impl<'a> Parser<'a, '_> {
         // Only the engine knows whether this is a game, whose name alone is a common slip.
         while self.peek().is_some_and(|(kind, _)| self.take(kind).is_some()) {}
         Ok(Command::Unknown { name, typed: self.text_since(&start) })
+    }
+}
+
+impl<'a> Parser<'a, '_> {
+    /// A name or an expression, perhaps with an alias. `what` is what a name would be.
+    pub(super) fn column(&mut self, what: &str) -> Result<Column<'a>> {
+        let start = self.here();
+        let goes_on = match self.peek_at(1) {
+            Some((Kind::Symbol, symbol)) => symbol != ",",
+            Some((_, word)) => ["xor", "in"].iter().any(|operator| word.eq_ignore_ascii_case(operator)),
+            None => false,
+        };
+        let expression = match self.peek() {
+            None => return Err(self.expected(what)),
+            // A column may have the name of a keyword, as `order` has.
+            Some((Kind::Word, _)) if !goes_on && !self.is_at("if") && !self.is_at("not") => {
+                self.require(Kind::Word, what).map(|_| None)?
+            }
+            Some(_) => Some(self.expression()?),
+        };
+        let typed = Name { text: self.text_since(&start), span: self.since(&start) };
+        let alias = self.eat("as").then(|| self.require(Kind::Word, "a name for the column")).transpose()?;
+        Ok(Column { typed, expression, alias })
+    }
+
+    pub(super) fn sort_key(&mut self) -> Result<SortKey<'a>> {
+        let column = self.column("something to sort by")?;
+        Ok(SortKey { column, descending: !self.eat("asc") && self.eat("desc") })
+    }
+
+    pub(super) fn path(&mut self) -> Result<Name<'a>> {
+        let Name { text, span } = self.require(Kind::Path, "the name of a file")?;
+        let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''));
+        match quote.map_or(Some(text), |quote| text[1..].strip_suffix(quote)) {
+            Some("") => Err(Error::input("the file's name is empty").at(&span)),
+            Some(text) => Ok(Name { text, span }),
+            None => Err(Error::input("the quote is not closed").at(&span)),
+        }
     }
 }

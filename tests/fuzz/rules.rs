@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use grundydb::internals::Definitions;
 use grundydb::internals::base::control::Control;
 use grundydb::internals::expr::ruleset::{Board, Ruleset};
 use grundydb::internals::expr::{canonical, plain};
-use grundydb::internals::game::defined::Definitions;
 use grundydb::{Error, Observer};
 
 /// Stops a long loop at its second poll.
@@ -53,7 +53,7 @@ fn play(rules: &Ruleset) {
         Board::Partition => vec![3, 1, 1],
         Board::Word => vec![0, 1, 1],
     };
-    let listed = plain::options(rules, &position, &Control(Arc::new(Brief::default())), &mut |parts| {
+    let listed = plain::options(rules, &position, &Control::new(Arc::new(Brief::default())), &mut |parts| {
         assert!(parts.iter().all(|part| rules.board.holds(part)) && (parts.len() == 1 || rules.splits()));
         Ok(ControlFlow::Continue(()))
     });

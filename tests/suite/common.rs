@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
 
-use grundydb::internals::Route;
 use grundydb::internals::codec::Packed;
 use grundydb::internals::control::Control;
 use grundydb::internals::folder::Folder;
@@ -25,9 +25,18 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(682), failure_persistence: None, ..Config::default() }
 }
 
-/// How many seeded rounds a test runs; `GRUNDYDB_ROUNDS` asks for more.
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|number| number.parse().unwrap())
+}
+
+/// How many seeded rounds a test runs. `GRUNDYDB_ROUNDS` asks for so many times as many.
 pub fn rounds(usual: u64) -> u64 {
-    std::env::var("GRUNDYDB_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
+    usual * setting("GRUNDYDB_ROUNDS").unwrap_or(1)
+}
+
+/// How large the positions of a test are. `GRUNDYDB_BOUND` asks for another size.
+pub fn bound(usual: u64) -> u64 {
+    setting("GRUNDYDB_BOUND").unwrap_or(usual)
 }
 
 pub fn spaced<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
@@ -102,12 +111,17 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Self {
-        Self::routed(Route::Best)
+        let folder = TempDir::new().unwrap();
+        Self { database: Database::open(folder.path().join("db")).unwrap(), folder }
     }
 
-    pub fn routed(route: Route) -> Self {
-        let folder = TempDir::new().unwrap();
-        Self { database: Database::open(folder.path().join("db")).unwrap().with_route(route), folder }
+    /// One whose queries build no table and make no search, so that only theorems and what is stored answer.
+    pub fn with_no_budget() -> Self {
+        Self::new().with_budget(Duration::ZERO)
+    }
+
+    pub fn with_budget(self, work: Duration) -> Self {
+        Self { database: self.database.with_budget(work), ..self }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

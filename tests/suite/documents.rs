@@ -122,7 +122,7 @@ fn the_manual_lists_every_command_game_and_limit() {
     let manual: String = pages().iter().map(|page| fs::read_to_string(page).unwrap()).collect();
     menu::COMMANDS.iter().for_each(|usage| assert!(manual.contains(&format!("`{}", usage.name())), "{}", usage.name()));
     registry::GAMES.iter().for_each(|game| assert!(manual.contains(&format!("`{}", game.name())), "{}", game.name()));
-    for limit in limits::every() {
+    for limit in limits::ALL {
         let refusal = limit.exceeded().to_string();
         let (most, what) = refusal.strip_prefix("past the limit of ").unwrap().split_once(' ').unwrap();
         assert!(manual.contains(&format!("| {most} | {what} |")), "{refusal}");

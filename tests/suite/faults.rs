@@ -143,7 +143,7 @@ fn a_full_disk_loses_nothing() {
 }
 
 #[test]
-fn a_read_only_folder_answers_from_its_tables_and_past_them_by_formula() {
+fn a_read_only_folder_answers_from_its_tables_and_past_them_in_memory() {
     let scratch = Scratch::new();
     copy_folder(&project_file("tests/fixtures/format-1"), &scratch.path("db"));
     scratch.run("use octal(0.6); compute heap<=99; use wythoff; compute max<=1400").ok();
@@ -168,11 +168,12 @@ fn a_read_only_folder_answers_from_its_tables_and_past_them_by_formula() {
     let answered = run(stored);
     assert_eq!(answered.err, "");
     assert!(answered.ok() == expected);
-    for write in ["compute length<=18", "use grundy; get 400", "drop grundy", "repair"] {
+    for write in ["compute length<=18", "use grundy; compute heap<=400", "drop grundy", "repair"] {
         run(write).fails_with("read-only");
     }
     let answered = run("get 001101; count length=12 value=0; use nim(2); get 1 2");
-    assert!(answered.err.contains("answering by formula"));
+    assert!(answered.err.contains("kept only in memory"));
+    assert_eq!(run("use chomp; get [3,2] select outcome").ok(), "outcome\nP\n");
     assert_eq!(
         answered.ok(),
         "word,length,popcount,value,outcome\n001101,6,3,7,N\ncount\n304\nx1,x2,value,outcome\n1,2,3,N\n"

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use grundydb::internals::Route;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
@@ -82,7 +81,7 @@ fn words() {
         ("where some(popcount = 3)", |f| f[1] == 3 || f[0] - f[1] == 3),
     ];
     static TABLE: LazyLock<Vec<u8>> = LazyLock::new(|| welter_table(20));
-    let scratches = [Route::Table, Route::Theory, Route::Best].map(Scratch::routed);
+    let scratches = [Scratch::new(), Scratch::with_no_budget()];
     let lengths = prop_oneof![6 => 1..13u64, 1 => 13..=20u64];
     let pattern = prop::option::of(("[01??]{0,6}", "[01??]{0,3}"));
     let cases = (
@@ -160,17 +159,17 @@ fn piles() {
     let turns: fn(&[u64]) -> Vec<Vec<u64>> =
         |p| (0..8).map(|turn| (0..4).map(|i| p[if turn < 4 { turn + i } else { turn - i } % 4]).collect()).collect();
     let largest: fn(&[u64]) -> u64 = |p| *p.iter().max().unwrap();
-    for (name, count, max, images, level, route) in [
-        ("wythoff", 2, 12, swaps, largest, Route::Best),
-        ("nim(3)", 3, 6, all, largest, Route::Best),
-        ("nim(3)", 3, 6, all, largest, Route::Theory),
-        ("circular(4,2)", 4, 4, turns, largest, Route::Best),
-        ("amalgamation(3)", 3, 5, all, |p| p.iter().sum(), Route::Best),
-        ("lattice([[1,0],[0,1],[-2,1]])", 2, 12, none, |p| p[0] + 3 * p[1], Route::Best),
-        ("nimab(2,3)", 2, 30, swaps, largest, Route::Theory),
-        ("misere(nimab(1,2))", 2, 30, swaps, largest, Route::Theory),
+    for (name, count, max, images, level, scratch) in [
+        ("wythoff", 2, 12, swaps, largest, Scratch::new()),
+        ("nim(3)", 3, 6, all, largest, Scratch::new()),
+        ("nim(3)", 3, 6, all, largest, Scratch::with_no_budget()),
+        ("circular(4,2)", 4, 4, turns, largest, Scratch::new()),
+        ("amalgamation(3)", 3, 5, all, |p| p.iter().sum(), Scratch::new()),
+        ("lattice([[1,0],[0,1],[-2,1]])", 2, 12, none, |p| p[0] + 3 * p[1], Scratch::new()),
+        ("nimab(2,3)", 2, 30, swaps, largest, Scratch::with_no_budget()),
+        ("misere(nimab(1,2))", 2, 30, swaps, largest, Scratch::with_no_budget()),
     ] {
-        let (scratch, mut naive) = (Scratch::routed(route), Naive::new(name));
+        let mut naive = Naive::new(name);
         let mut all_fields = BTreeMap::new();
         for p in tuples(count, max) {
             all_fields.insert(p.clone(), [naive.value(&p), largest(&p), p.iter().sum(), p[0], p[1]]);
@@ -216,7 +215,7 @@ fn piles() {
 
 #[test]
 fn an_expression_fails_only_where_a_row_makes_it() {
-    for scratch in [Route::Table, Route::Theory].map(Scratch::routed) {
+    for scratch in [Scratch::new(), Scratch::with_no_budget()] {
         assert_eq!(scratch.row("welter", "count length=4 popcount=1 where 4 / (value - 4) < 0"), "4");
         // No word of length 4 with two coins has the value 3, but one with a single coin has.
         assert_eq!(scratch.row("welter", "count length=4 popcount=2 where 1 / (value - 3) < 9"), "6");
@@ -242,7 +241,7 @@ fn an_expression_fails_only_where_a_row_makes_it() {
 
 #[test]
 fn operators_bind_and_floor_as_documented() {
-    let scratch = Scratch::routed(Route::Theory);
+    let scratch = Scratch::with_no_budget();
     for truth in [
         "-7 / 2 = -4",
         "-7 % 2 = 1",

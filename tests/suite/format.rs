@@ -3,11 +3,11 @@
 use std::fs;
 
 use grundydb::Source;
-use grundydb::internals::store::documents::Topic;
+use grundydb::internals::store::documents::collection::Topic;
 use sha2::{Digest, Sha256};
 
 use crate::common::{Scratch, copy_folder, game, project_file};
-use crate::store::helpers::shelf;
+use crate::store::helpers::collection;
 
 /// A table from each space and each statistic, with the filter that it was computed to.
 const FORMAT_1: [(&str, &str); 11] = [
@@ -136,7 +136,7 @@ fn the_bytes_of_a_tree_are_as_documented() {
 #[test]
 fn the_bytes_of_a_document_are_as_documented() {
     let scratch = Scratch::new();
-    shelf(&scratch, Topic::Definitions).put("A/b", "text").unwrap();
+    collection(&scratch, Topic::Definitions).put("A/b", "text").unwrap();
     let hash: String = Sha256::digest("A/b")[..16].iter().map(|byte| format!("{byte:02x}")).collect();
     let (version, edition, body) = (1u32.to_le_bytes(), 1u64.to_le_bytes(), 4u64.to_le_bytes());
     let bytes = [&b"GRUNDOCU"[..], &version, &edition, &3u32.to_le_bytes(), b"A/b", &body, b"text"].concat();

@@ -88,7 +88,10 @@ fn imports() -> BTreeMap<Module, BTreeSet<Module>> {
 #[test]
 fn a_layer_imports_only_those_before_it() {
     let (imports, place) = (imports(), |module: &Module| LAYERS.iter().position(|layer| *layer == module[0]));
-    assert!(imports[&vec!["engine".to_owned(), "scan".into()]].contains(&vec!["space".to_owned(), "walk".into()]));
+    assert!(
+        imports[&vec!["engine".to_owned(), "exec".into(), "scan".into()]]
+            .contains(&vec!["space".to_owned(), "walk".into()])
+    );
     for (module, imported) in &imports {
         for other in imported {
             assert!(place(other) <= place(module), "{} imports {}", module.join("::"), other.join("::"));

@@ -45,6 +45,21 @@ fn each_refusal_names_its_limit() {
 }
 
 #[test]
+fn what_memory_cannot_hold_is_refused() {
+    for command in [
+        "use nim(2); plot max<=4000 into plot.png",
+        "use nim(2); table max<=1000",
+        "use nim(2); count max<=990 by x1, x2",
+        "use chomp; get [10^9,10^9]",
+    ] {
+        for kibibytes in [90_000, 160_000] {
+            let ran = Scratch::new().run_shell(&format!("ulimit -v {kibibytes}; grundydb '{command}' > /dev/null"));
+            assert!(ran.status == 0 || ran.status == 1 && ran.err.starts_with("error"), "{command}: {ran:?}");
+        }
+    }
+}
+
+#[test]
 fn what_is_at_a_limit_works() {
     let scratch = Scratch::new();
     let script = format!(

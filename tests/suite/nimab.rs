@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use grundydb::internals::Route;
 use num_bigint::{BigInt, BigUint};
 
 use crate::common::Scratch;
@@ -36,7 +35,7 @@ fn is_move(a: u64, b: u64, from: &[u64], to: &[u64]) -> bool {
 
 #[test]
 fn rules_recursion_table_and_algorithm_agree() {
-    let [stored, theory] = [Route::Table, Route::Theory].map(Scratch::routed);
+    let [stored, theory] = [Scratch::new(), Scratch::with_no_budget()];
     for (a, b, misere, name) in games() {
         let pairs = recursion(a, b, misere, 200);
         let listed: Vec<String> = pairs.iter().enumerate().map(|(n, (x, y))| format!("{n},{x},{y}")).collect();

@@ -75,8 +75,9 @@ fn a_build_killed_at_any_moment_resumes_and_equals_a_fresh_one() {
 #[test]
 fn a_long_build_keeps_checkpoints_lets_others_in_and_stops_on_ctrl_c() {
     let scratch = Scratch::new();
-    let builder = scratch.program("use remoteness(wythoff); compute max<=20000; get 1 1").spawn().unwrap();
+    let mut builder = scratch.program("use remoteness(wythoff); compute max<=20000; get 1 1").spawn().unwrap();
     while scratch.stored_values() == 0 {
+        assert_eq!(builder.try_wait().unwrap(), None, "the build ended before its first checkpoint");
         sleep(Duration::from_millis(50));
     }
     assert_eq!(scratch.run("use remoteness(wythoff); get 3 5").ok(), "x1,x2,value,outcome\n3,5,4,P\n");

@@ -1,6 +1,5 @@
 //! Computed columns, sorting, lookups and the shortcuts of a scan, each against a plain way to the same rows.
 
-use grundydb::internals::Route;
 use grundydb::{ErrorKind, Source};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -135,9 +134,9 @@ fn linear_relations_narrow_a_scan_and_its_table() {
 
 #[test]
 fn a_proved_period_counts_skips_and_samples_at_any_size() {
-    let (stored, periodic) = (Scratch::new(), Scratch::routed(Route::Theory));
+    let (stored, periodic) = (Scratch::new(), Scratch::with_no_budget());
     for name in ["octal(0.07)", "kayles", "subtraction(2,5,7)"] {
-        periodic.rows(name, "period");
+        periodic.rows(name, "period heap<=300");
         for filter in [
             "heap<=900",
             "heap=7..777 heap!=30..95 heap!=90..99 value!=1",
@@ -203,7 +202,7 @@ fn a_limit_on_moves_takes_the_first_rows() {
 
 #[test]
 fn only_losses_are_computed_where_only_they_are_asked_for() {
-    let (scratch, plain) = (Scratch::new(), Scratch::routed(Route::Table));
+    let (scratch, plain) = (Scratch::new(), Scratch::new());
     for name in ["circular(5,2)", "misere(slow(4,2))"] {
         scratch.rows(&format!("outcome({name})"), "compute max<=6");
         for command in ["find 0 max<=6", "count max<=6 where x1>x2 and value=0 by max"] {

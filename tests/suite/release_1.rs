@@ -34,7 +34,7 @@ struct Indifferent;
 
 impl Observer for Indifferent {}
 
-fn losing_words<'a>(database: &'a Database, game: &Game) -> Result<Rows<'a>> {
+fn losing_words(database: &Database, game: &Game) -> Result<Rows> {
     database.query(game, "find 0 length=4 popcount=2")
 }
 

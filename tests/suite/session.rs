@@ -11,7 +11,7 @@ use grundydb::{Answer, Cell, Database, ErrorKind, Observer, Rows, Session, Sourc
 use crate::common::{Scratch, files_below, game};
 
 #[track_caller]
-fn rows(session: &mut Session, commands: &str) -> Rows<'static> {
+fn rows(session: &mut Session, commands: &str) -> Rows {
     match session.execute(commands) {
         Ok(Answer::Rows(rows)) => rows,
         other => panic!("{commands}: {other:?}"),

@@ -4,10 +4,11 @@ use grundydb::ErrorKind;
 use grundydb::internals::control::Control;
 use grundydb::internals::game::theory::Known;
 use grundydb::internals::method::Trust;
+use grundydb::internals::nimber::Outcome;
 use grundydb::internals::nimber::Statistic;
 use grundydb::internals::rank::Ranker;
 use grundydb::internals::space::position::Position;
-use grundydb::internals::{Route, parts, theory};
+use grundydb::internals::{parts, theory};
 use num_bigint::BigUint;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -45,12 +46,15 @@ fn every_theorem_agrees_with_the_rules() {
                     continue;
                 };
                 assert!(
-                    known == Known::Value(value.into()) || known == Known::Outcome(false) && value > 0,
+                    known == Known::Value(value.into()) || known == Known::Outcome(Outcome::N) && value > 0,
                     "{name}: {piles:?} is {value}, not {known:?}"
                 );
                 confirmed += 1;
             }
-            assert!(confirmed > before || !is_solved || statistic == Statistic::Misere, "{name} has no theorem");
+            let has_misere_theorem = ["misere(nim(", "misere(moore("].iter().any(|start| name.starts_with(start))
+                || name.starts_with("misere(circular(") && name.ends_with(",1))");
+            let is_solved = if statistic == Statistic::Misere { has_misere_theorem } else { is_solved };
+            assert!(confirmed > before || !is_solved, "{name} has no theorem");
         }
     }
     assert!(confirmed > 1_000_000);
@@ -79,10 +83,12 @@ fn conjectures_and_open_cases_answer_nothing() {
 
 #[test]
 fn winning_moves_by_theorem_are_those_of_the_rules() {
-    let scratch = Scratch::routed(Route::Theory);
+    let scratch = Scratch::with_no_budget();
     for (name, piles, max) in [
         ("nim(3)", 3, 5),
         ("misere(nim(3))", 3, 4),
+        ("misere(moore(4,2))", 4, 3),
+        ("misere(circular(3,1))", 3, 4),
         ("nimhoff(3,3)", 3, 5),
         ("nimhoff(2,2,[[1,2,3],except(2)])", 2, 14),
         ("circular(4,2)", 4, 3),
@@ -112,7 +118,7 @@ fn winning_moves_by_theorem_are_those_of_the_rules() {
 
 #[test]
 fn circular_nim_finds_every_winning_move_digit_by_digit() {
-    let (stored, by_theorem) = (Scratch::new(), Scratch::routed(Route::Theory));
+    let (stored, by_theorem) = (Scratch::new(), Scratch::with_no_budget());
     let mut random = ChaCha8Rng::seed_from_u64(5);
     for (n, k, max) in [(5, 2, 17), (5, 3, 17), (6, 3, 9), (6, 4, 9), (7, 4, 6), (8, 6, 4)] {
         let name = format!("circular({n},{k})");

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use grundydb::Source;
-use grundydb::internals::Route;
 use grundydb::internals::method::Trust;
 use grundydb::internals::welter::blocks;
 use grundydb::internals::welter::formula::value_of_mask;
@@ -43,7 +42,7 @@ fn squares(word: &str) -> Vec<u64> {
 
 #[test]
 fn findstats_values_and_examples() {
-    for scratch in [Route::Table, Route::Theory].map(Scratch::routed) {
+    for scratch in [Scratch::new(), Scratch::with_no_budget()] {
         assert_eq!(scratch.rows("welter", "range length<=6 limit 101 select value").concat(), FINDSTAT.concat());
         for (coins, value) in
             [("3 19", 15), ("7 23", 15), ("5 13", 7), ("11 17", 25), ("2", 2), ("2 3 5 7 11 13 17 19 23", 28)]
@@ -164,7 +163,7 @@ fn long_listings_are_in_order_complete_and_seekable() {
 
 #[test]
 fn a_sparse_search_of_the_table_seeks_past_barren_blocks() {
-    let (stored, theory) = (Scratch::new(), Scratch::routed(Route::Theory));
+    let (stored, theory) = (Scratch::new(), Scratch::with_no_budget());
     stored.rows("welter", "compute length<=27");
     for command in [
         "find 0 length=27 popcount=3",
@@ -179,7 +178,7 @@ fn a_sparse_search_of_the_table_seeks_past_barren_blocks() {
 
 #[test]
 fn moves_by_formula_are_those_of_the_table() {
-    let [stored, theory] = [Route::Table, Route::Theory].map(Scratch::routed);
+    let [stored, theory] = [Scratch::new(), Scratch::with_no_budget()];
     for word in stored.rows("welter", "range length=10 select word") {
         for (name, command) in [
             ("welter", "moves {}"),

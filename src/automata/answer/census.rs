@@ -9,14 +9,13 @@ use rand_chacha::ChaCha12Rng;
 use super::layout::Layout;
 use super::trellis::Trellis;
 use super::tuples::Tuples;
-use crate::automata::budget::Budget;
+use crate::automata::allowance::Allowance;
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::logic::compile::Compiler;
-use crate::automata::logic::linear::Linear;
 use crate::automata::logic::predicate::Predicate;
 use crate::automata::logic::term::Term;
 use crate::automata::lower::setting::Reading;
-use crate::automata::variable::Variable;
+use crate::automata::variable::{Linear, Variable};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::{limits, random};
@@ -58,15 +57,15 @@ pub struct Census {
 }
 
 impl Census {
-    fn budget(&self, task: &str) -> Result<Budget> {
-        let budget = Budget::for_answers(&self.control);
-        budget.begin(task)?;
-        Ok(budget)
+    fn allowance(&self, task: &str) -> Result<Allowance> {
+        let allowance = Allowance::for_answers(&self.control);
+        allowance.begin(task)?;
+        Ok(allowance)
     }
 
     /// The rows, and the variable that holds each of `keys`.
-    fn trellis(&self, keys: &[Field], budget: &Budget) -> Result<(Trellis, Vec<Variable>)> {
-        let compiler = Compiler::new(self.set.base(), budget);
+    fn trellis(&self, keys: &[Field], allowance: &Allowance) -> Result<(Trellis, Vec<Variable>)> {
+        let compiler = Compiler::new(self.set.base(), allowance);
         let layout = Layout { parts: vec![self.set.clone()], given: Vec::new() };
         let mut builder = Builder { census: self, compiler: &compiler, layout, fields: Vec::new() };
         for (field, interval) in &self.selection.intervals {
@@ -75,14 +74,14 @@ impl Census {
             }
         }
         let keys = keys.iter().map(|&key| builder.variable(key)).collect::<Result<_>>()?;
-        Ok((builder.layout.solutions(compiler.base, self.overhang + builder.growth(), budget)?, keys))
+        Ok((builder.layout.solutions(compiler.base, self.overhang + builder.growth(), allowance)?, keys))
     }
 
     /// The rows, with the keys that put them in order: their level, their piles and their value.
-    fn ordered(&self, budget: &Budget) -> Result<(Trellis, Vec<Variable>)> {
+    fn ordered(&self, allowance: &Allowance) -> Result<(Trellis, Vec<Variable>)> {
         let level = if self.selection.by_total { Field::Total } else { self.space.level_field() };
         let piles = (0..self.piles).map(Field::Pile);
-        self.trellis(&Vec::from_iter([level].into_iter().chain(piles).chain([Field::Value])), budget)
+        self.trellis(&Vec::from_iter([level].into_iter().chain(piles).chain([Field::Value])), allowance)
     }
 }
 
@@ -94,39 +93,39 @@ fn row(mut keys: Vec<BigUint>) -> (Position, BigUint) {
 
 impl Matches for Census {
     fn rows(&self, skip: BigUint) -> Result<Box<dyn Cursor>> {
-        let budget = self.budget("listing from the proof")?;
-        let (trellis, keys) = self.ordered(&budget)?;
-        let mut tuples = Tuples::new(&trellis, &keys, &skip, &budget)?;
-        let rows = std::iter::from_fn(move || tuples.next(&budget).transpose());
+        let allowance = self.allowance("listing from the proof")?;
+        let (trellis, keys) = self.ordered(&allowance)?;
+        let mut tuples = Tuples::new(&trellis, &keys, &skip, &allowance)?;
+        let rows = std::iter::from_fn(move || tuples.next(&allowance).transpose());
         Ok(Listed::boxed(self.space.clone(), rows.map(|keys| keys.map(row))))
     }
 
     fn tally(&self, by: &[Field]) -> Result<Groups> {
-        let budget = self.budget("counting from the proof")?;
-        let (trellis, keys) = self.trellis(by, &budget)?;
+        let allowance = self.allowance("counting from the proof")?;
+        let (trellis, keys) = self.trellis(by, &allowance)?;
         if by.is_empty() {
-            let count = trellis.count(&budget)?;
+            let count = trellis.count(&allowance)?;
             return Ok(Groups::from_iter((!count.is_zero()).then_some((Vec::new(), count))));
         }
-        let (mut groups, mut tuples) = (Groups::new(), Tuples::new(&trellis, &keys, &BigUint::ZERO, &budget)?);
-        while let Some(group) = tuples.next(&budget)? {
+        let (mut groups, mut tuples) = (Groups::new(), Tuples::new(&trellis, &keys, &BigUint::ZERO, &allowance)?);
+        while let Some(group) = tuples.next(&allowance)? {
             let small = |key: BigUint| {
                 key.try_into().map_err(|_| Error::limit("a group is past the limit of a 64-bit integer"))
             };
-            groups.insert(group.into_iter().map(small).collect::<Result<_>>()?, tuples.multiplicity(&budget)?);
+            groups.insert(group.into_iter().map(small).collect::<Result<_>>()?, tuples.multiplicity(&allowance)?);
             limits::GROUPS.check(groups.len())?;
         }
         Ok(groups)
     }
 
     fn sample(&self, size: u64, mut generator: ChaCha12Rng) -> Result<Box<dyn Cursor>> {
-        let budget = self.budget("sampling from the proof")?;
-        let (trellis, keys) = self.ordered(&budget)?;
-        let count = trellis.count(&budget)?;
+        let allowance = self.allowance("sampling from the proof")?;
+        let (trellis, keys) = self.ordered(&allowance)?;
+        let count = trellis.count(&allowance)?;
         let draws = if count.is_zero() { 0 } else { size };
         let draw = move |_| {
             let skip = random::below(&count, &mut generator);
-            Tuples::new(&trellis, &keys, &skip, &budget).and_then(|mut tuples| tuples.next(&budget)).transpose()
+            Tuples::new(&trellis, &keys, &skip, &allowance).and_then(|mut tuples| tuples.next(&allowance)).transpose()
         };
         Ok(Listed::boxed(self.space.clone(), (0..draws).filter_map(draw).map(|keys| keys.map(row))))
     }

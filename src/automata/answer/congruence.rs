@@ -4,14 +4,13 @@ use num_bigint::BigUint;
 
 use super::layout::Layout;
 use super::tuples::first;
-use crate::automata::budget::Budget;
+use crate::automata::allowance::Allowance;
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::domain::Domain;
 use crate::automata::logic::compile::Compiler;
-use crate::automata::logic::linear::Linear;
 use crate::automata::logic::predicate::Predicate;
 use crate::automata::logic::term::Term;
-use crate::automata::variable::Variable;
+use crate::automata::variable::{Linear, Variable};
 use crate::base::error::Result;
 
 /// Piles that, added place by place to both positions, make just one of them a P-position. `None` if none do.
@@ -21,13 +20,13 @@ pub fn witness(
     losing: &Automaton,
     domain: &Domain,
     pair: [&[BigUint]; 2],
-    budget: &Budget,
+    allowance: &Allowance,
 ) -> Result<Option<Vec<BigUint>>> {
     if pair[0] == pair[1] {
         return Ok(None);
     }
-    budget.begin("comparing the positions")?;
-    let compiler = Compiler::new(losing.base(), budget);
+    allowance.begin("comparing the positions")?;
+    let compiler = Compiler::new(losing.base(), allowance);
     let added = Variable::piles(domain.piles());
     let mut witnesses = Vec::new();
     for [loser, winner] in [pair, [pair[1], pair[0]]] {
@@ -35,11 +34,11 @@ pub fn witness(
         let lost = sum(&mut layout, loser, &added, &compiler)?;
         let won = sum(&mut layout, winner, &added, &compiler)?;
         let won_piles: Vec<Term> = won.iter().map(|&pile| pile.into()).collect();
-        layout.parts.push(losing.applied(&lost, budget)?);
-        layout.parts.push(losing.applied(&won, budget)?.complement(budget)?);
+        layout.parts.push(losing.applied(&lost, allowance)?);
+        layout.parts.push(losing.applied(&won, allowance)?.complement(allowance)?);
         layout.parts.push(compiler.compile(&domain.bounds_hold(&won_piles))?);
-        let extra = layout.least_extra(compiler.base, budget)?;
-        witnesses.extend(first(&layout.solutions(compiler.base, extra, budget)?, &added, budget)?);
+        let extra = layout.least_extra(compiler.base, allowance)?;
+        witnesses.extend(first(&layout.solutions(compiler.base, extra, allowance)?, &added, allowance)?);
     }
     Ok(witnesses.into_iter().min_by_key(|piles| (piles.iter().max().cloned(), piles.clone())))
 }

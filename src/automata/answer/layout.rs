@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trellis::{NOWHERE, Trellis};
+use crate::automata::allowance::Allowance;
 use crate::automata::base::Base;
-use crate::automata::budget::Budget;
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::dfa::graph::Edge;
 use crate::automata::variable::Variable;
@@ -34,25 +34,25 @@ impl Layout {
     }
 
     /// The solutions whose numbers are at most `extra` digits longer than the longest that is given.
-    pub fn solutions(&self, base: Base, extra: usize, budget: &Budget) -> Result<Trellis> {
+    pub fn solutions(&self, base: Base, extra: usize, allowance: &Allowance) -> Result<Trellis> {
         let longest = self.given.iter().map(|(_, value)| base.digits(value).len()).max().unwrap_or(0);
         let runner = Runner::new(self, base, longest + extra);
         let (mut step, mut start) = (0, runner.start());
         let mut layer = Vec::from_iter(runner.read_given(&mut start, &mut step).then_some(start));
         let (mut layers, mut edges) = (Vec::new(), 0);
         while step < runner.steps() {
-            let (next, following) = runner.expand(&layer, step, |bytes| budget.step(|| 8 * edges + bytes))?;
+            let (next, following) = runner.expand(&layer, step, |bytes| allowance.step(|| 8 * edges + bytes))?;
             edges += next.len();
             layers.push(next);
             layer = following;
             step = runner.next_free(step + 1);
         }
         let accepts = layer.iter().map(|places| runner.accepts(places)).collect();
-        Trellis::new(base, runner.free(), layers, accepts, budget)
+        Trellis::new(base, runner.free(), layers, accepts, allowance)
     }
 
     /// How many digits longer than the given numbers a solution need be, if there is one at all.
-    pub fn least_extra(&self, base: Base, budget: &Budget) -> Result<usize> {
+    pub fn least_extra(&self, base: Base, allowance: &Allowance) -> Result<usize> {
         let zeros = self.given.iter().map(|&(variable, _)| (variable, BigUint::ZERO)).collect();
         let zeros = Self { parts: self.parts.clone(), given: zeros };
         let runner = Runner::new(&zeros, base, 1);
@@ -61,7 +61,7 @@ impl Layout {
         loop {
             layer.retain_mut(|places| runner.read_given(places, &mut 0));
             for step in (0..runner.steps()).filter(|&step| runner.next_free(step) == step) {
-                layer = runner.expand(&layer, step, |bytes| budget.step(|| 128 * seen.len() + bytes))?.1;
+                layer = runner.expand(&layer, step, |bytes| allowance.step(|| 128 * seen.len() + bytes))?.1;
             }
             layer.retain(|places| seen.insert(places.clone()));
             if layer.is_empty() {

@@ -8,7 +8,7 @@ use num_traits::{ToPrimitive, Zero};
 use super::census::{Census, RowValues};
 use super::layout::{Layout, overhang};
 use super::tuples::{Tuples, first};
-use crate::automata::budget::Budget;
+use crate::automata::allowance::Allowance;
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::logic::compile::Compiler;
 use crate::automata::lower::rules::Relations;
@@ -53,14 +53,14 @@ impl Proved {
         statistic: Statistic,
         control: &Control,
     ) -> Result<Self> {
-        let budget = Budget::for_answers(control);
-        let compiler = Compiler::new(solution.automaton.base(), &budget);
+        let allowance = Allowance::for_answers(control);
+        let compiler = Compiler::new(solution.automaton.base(), &allowance);
         let (piles, losing) = (Variable::piles(solution.piles()), solution.losing(&compiler)?);
         let values = if statistic.is_outcome() {
-            let winning = compiler.compile(&relations.domain.holds_of(&piles))?.without(&losing, &budget)?;
+            let winning = compiler.compile(&relations.domain.holds_of(&piles))?.without(&losing, &allowance)?;
             let valued =
-                |set: &Automaton, value: u8| set.and(&compiler.fixed(Variable::VALUE, &value.into())?, &budget);
-            Some(valued(&losing, 0)?.or(&valued(&winning, 1)?, &budget)?)
+                |set: &Automaton, value: u8| set.and(&compiler.fixed(Variable::VALUE, &value.into())?, &allowance);
+            Some(valued(&losing, 0)?.or(&valued(&winning, 1)?, &allowance)?)
         } else {
             (solution.subject == Subject::Values).then(|| solution.automaton.clone())
         };
@@ -79,19 +79,19 @@ impl Proved {
     }
 
     /// What is known of one position.
-    fn known_alone(&self, piles: &[BigUint], budget: &Budget) -> Result<Option<Known>> {
+    fn known_alone(&self, piles: &[BigUint], allowance: &Allowance) -> Result<Option<Known>> {
         let Some((values, extra)) = &self.values else {
-            return Ok(self.relations.domain.contains(piles).then(|| Known::outcome(self.losing.accepts(piles))));
+            return Ok(self.relations.domain.contains(piles).then(|| Known::by_criterion(self.losing.accepts(piles))));
         };
-        let trellis = self.layout(vec![values.clone()], piles).solutions(values.base(), *extra, budget)?;
-        Ok(first(&trellis, &[Variable::VALUE], budget)?.and_then(|mut found| found.pop()).map(Known::Value))
+        let trellis = self.layout(vec![values.clone()], piles).solutions(values.base(), *extra, allowance)?;
+        Ok(first(&trellis, &[Variable::VALUE], allowance)?.and_then(|mut found| found.pop()).map(Known::Value))
     }
 
-    fn moves(&self, budget: &Budget) -> Result<&[(Automaton, usize)]> {
+    fn moves(&self, allowance: &Allowance) -> Result<&[(Automaton, usize)]> {
         if let Some(moves) = self.moves.get() {
             return Ok(moves);
         }
-        let compiler = Compiler::new(self.losing.base(), budget);
+        let compiler = Compiler::new(self.losing.base(), allowance);
         let between = |kind| finite(Moves::new(kind, &compiler)?.between(&self.targets, &compiler)?, &self.piles());
         let moves = self.relations.kinds.iter().map(between).collect::<Result<_>>()?;
         Ok(self.moves.get_or_init(|| moves))
@@ -147,16 +147,16 @@ impl Theory for Proved {
     }
 
     fn known(&self, position: &Position, control: &Control) -> Result<Option<Known>> {
-        let (piles, budget) = (position.piles(), Budget::for_answers(control));
+        let (piles, allowance) = (position.piles(), Allowance::for_answers(control));
         if piles.len() == self.targets.len() {
-            return self.known_alone(piles, &budget);
+            return self.known_alone(piles, &allowance);
         }
         if !self.adds_up || piles.is_empty() {
             return Ok(None);
         }
         let mut sum = BigUint::ZERO;
         for heap in piles.chunks(1) {
-            let Some(Known::Value(value)) = self.known_alone(heap, &budget)? else { return Ok(None) };
+            let Some(Known::Value(value)) = self.known_alone(heap, &allowance)? else { return Ok(None) };
             sum ^= value;
         }
         Ok(Some(Known::Value(sum)))
@@ -169,13 +169,13 @@ impl Theory for Proved {
         limit: Option<u64>,
         control: &Control,
     ) -> Result<Option<Shortlist>> {
-        let budget = Budget::for_answers(control);
-        budget.begin("finding moves from the proof")?;
+        let allowance = Allowance::for_answers(control);
+        allowance.begin("finding moves from the proof")?;
         let mut piles = position.piles().to_vec();
         let reached = match &self.values {
             _ if piles.len() != self.targets.len() => return Ok(None),
-            _ if target.is_zero() => self.losing.applied(&self.targets, &budget)?,
-            Some((values, _)) => values.applied(&[&self.targets[..], &[Variable::VALUE]].concat(), &budget)?,
+            _ if target.is_zero() => self.losing.applied(&self.targets, &allowance)?,
+            Some((values, _)) => values.applied(&[&self.targets[..], &[Variable::VALUE]].concat(), &allowance)?,
             None => return Ok(None),
         };
         if self.sorts {
@@ -183,19 +183,19 @@ impl Theory for Proved {
         }
         let bytes_each = piles.iter().map(|pile| 64.0 + pile.bits() as f64 / 8.0).sum::<f64>();
         let (mut options, mut complete) = (Vec::new(), true);
-        for (moves, extra) in self.moves(&budget)? {
+        for (moves, extra) in self.moves(&allowance)? {
             let mut layout = self.layout(vec![moves.clone(), reached.clone()], &piles);
             layout.given.push((Variable::VALUE, target.clone()));
-            let trellis = layout.solutions(reached.base(), *extra, &budget)?;
-            let count = trellis.count(&budget)?.to_u64().unwrap_or(u64::MAX);
+            let trellis = layout.solutions(reached.base(), *extra, &allowance)?;
+            let count = trellis.count(&allowance)?.to_u64().unwrap_or(u64::MAX);
             let wanted = limit.map_or(count, |limit| limit.min(count));
             limits::OPTIONS.check(wanted).map_err(|error| error.with_help("add `limit N`"))?;
             require_memory(2.0 * wanted as f64 * bytes_each, || "listing these options".into())?;
             // Sorting an option may move it ahead of those that were found first.
             complete &= wanted == count || !self.sorts;
-            let mut tuples = Tuples::new(&trellis, &self.targets, &BigUint::ZERO, &budget)?;
+            let mut tuples = Tuples::new(&trellis, &self.targets, &BigUint::ZERO, &allowance)?;
             for _ in 0..wanted {
-                options.extend(tuples.next(&budget)?);
+                options.extend(tuples.next(&allowance)?);
             }
         }
         if self.sorts {
@@ -214,13 +214,13 @@ impl Theory for Proved {
 
     fn matches(&self, request: Request) -> Result<Option<Box<dyn Matches>>> {
         let Some((values, overhang)) = self.source_of(&request.selection) else { return Ok(None) };
-        let budget = Budget::for_answers(request.control);
+        let allowance = Allowance::for_answers(request.control);
         let set = match (values, &self.values) {
             (RowValues::Tracked, Some((set, _))) => set.clone(),
             (RowValues::Positive, _) => {
-                let positions = Compiler::new(self.losing.base(), &budget)
+                let positions = Compiler::new(self.losing.base(), &allowance)
                     .compile(&self.relations.domain.holds_of(&self.piles()))?;
-                positions.without(&self.losing, &budget)?
+                positions.without(&self.losing, &allowance)?
             }
             _ => self.losing.clone(),
         };

@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use num_traits::One;
 use rustc_hash::FxHashMap;
 
+use crate::automata::allowance::Allowance;
 use crate::automata::base::Base;
-use crate::automata::budget::Budget;
 use crate::automata::variable::Variable;
 use crate::base::error::Result;
 
@@ -30,12 +30,12 @@ impl Trellis {
         variables: Vec<Variable>,
         mut layers: Vec<Vec<u32>>,
         accepts: Vec<bool>,
-        budget: &Budget,
+        allowance: &Allowance,
     ) -> Result<Self> {
         let digits = usize::from(base.digit_count());
         let mut renumbered: Vec<u32> = accepts.iter().map(|&accepts| if accepts { 0 } else { NOWHERE }).collect();
         for layer in layers.iter_mut().rev() {
-            budget.step(|| 0)?;
+            allowance.step(|| 0)?;
             layer.iter_mut().filter(|next| **next != NOWHERE).for_each(|next| *next = renumbered[*next as usize]);
             let (mut numbers, mut kept) = (FxHashMap::<&[u32], u32>::default(), Vec::new());
             renumbered.clear();
@@ -68,19 +68,19 @@ impl Trellis {
     }
 
     /// How many tuples it has.
-    pub fn count(&self, budget: &Budget) -> Result<BigUint> {
+    pub fn count(&self, allowance: &Allowance) -> Result<BigUint> {
         if self.is_empty {
             return Ok(BigUint::ZERO);
         }
         let mut counts = vec![BigUint::one()];
         for layer in (0..self.layers.len()).rev() {
-            counts = self.counts_before(layer, &counts, None, budget)?;
+            counts = self.counts_before(layer, &counts, None, allowance)?;
         }
         Ok(counts.swap_remove(0))
     }
 
     /// The tuples in which `variable` has these digits.
-    pub fn restricted(&self, variable: Variable, digits: &[u8], budget: &Budget) -> Result<Self> {
+    pub fn restricted(&self, variable: Variable, digits: &[u8], allowance: &Allowance) -> Result<Self> {
         let (mut layers, mut nodes, mut numbers) =
             (Vec::with_capacity(self.layers.len()), vec![0], FxHashMap::default());
         for layer in 0..self.layers.len() {
@@ -98,7 +98,7 @@ impl Trellis {
             layers.push(next);
             nodes = following;
         }
-        Self::new(self.base, self.variables.clone(), layers, vec![true; nodes.len()], budget)
+        Self::new(self.base, self.variables.clone(), layers, vec![true; nodes.len()], allowance)
     }
 
     /// Where `nodes`, at the start of a place, lead if `variable` has `digit` there.
@@ -116,15 +116,15 @@ impl Trellis {
 
     /// With the tuples in the order of `variable`: its digits in the one after `skip` others, and how many of those
     /// others have the same digits. `None` if there are too few.
-    pub fn nth(&self, variable: Variable, skip: &BigUint, budget: &Budget) -> Result<Option<(Vec<u8>, BigUint)>> {
+    pub fn nth(&self, variable: Variable, skip: &BigUint, allowance: &Allowance) -> Result<Option<(Vec<u8>, BigUint)>> {
         // Counts matter only up to the one that is sought, which keeps them short when it is small.
         let cap = skip + 1u8;
         let (mut counts, mut after, mut bytes) = (vec![BigUint::one()], Vec::new(), 0);
         for layer in (0..self.layers.len()).rev() {
-            let before = self.counts_before(layer, &counts, Some(&cap), budget)?;
+            let before = self.counts_before(layer, &counts, Some(&cap), allowance)?;
             if self.place_of(variable, layer).is_some() {
                 bytes += counts.iter().map(|count| 40 + count.bits() as usize / 8).sum::<usize>();
-                budget.allow_bytes(bytes)?;
+                allowance.allow_bytes(bytes)?;
                 after.push(counts);
             }
             counts = before;
@@ -134,7 +134,7 @@ impl Trellis {
         }
         let (mut skip, mut digits, mut ways) = (skip.clone(), Vec::new(), FxHashMap::from_iter([(0, BigUint::one())]));
         for layer in 0..self.layers.len() {
-            budget.control().check()?;
+            allowance.control().check()?;
             let mut chosen = 0..self.base.digit_count();
             if self.place_of(variable, layer).is_some() {
                 let futures = after.pop().unwrap_or_default();
@@ -178,10 +178,10 @@ impl Trellis {
         layer: usize,
         counts: &[BigUint],
         cap: Option<&BigUint>,
-        budget: &Budget,
+        allowance: &Allowance,
     ) -> Result<Vec<BigUint>> {
         let count = |node: &[u32]| {
-            budget.step(|| 0)?;
+            allowance.step(|| 0)?;
             let sum: BigUint = node.iter().filter_map(|&next| counts.get(next as usize)).sum();
             Ok(cap.filter(|&cap| sum > *cap).cloned().unwrap_or(sum))
         };

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::trellis::Trellis;
-use crate::automata::budget::Budget;
+use crate::automata::allowance::Allowance;
 use crate::automata::variable::Variable;
 use crate::base::error::Result;
 
@@ -59,8 +59,8 @@ impl Odometer {
     }
 
     /// The tuples that have the present value.
-    fn chosen(&self, budget: &Budget) -> Result<Trellis> {
-        self.trellis.restricted(self.variable, &self.digits, budget)
+    fn chosen(&self, allowance: &Allowance) -> Result<Trellis> {
+        self.trellis.restricted(self.variable, &self.digits, allowance)
     }
 }
 
@@ -74,14 +74,14 @@ pub struct Tuples {
 
 impl Tuples {
     /// Stands before the first, or after `skip` tuples of the trellis. There must be a key.
-    pub fn new(trellis: &Trellis, keys: &[Variable], skip: &BigUint, budget: &Budget) -> Result<Self> {
+    pub fn new(trellis: &Trellis, keys: &[Variable], skip: &BigUint, allowance: &Allowance) -> Result<Self> {
         let mut tuples = Self { keys: keys.to_vec(), odometers: Vec::new(), has_started: false };
         let mut skip = skip.clone();
         for &key in keys.iter().filter(|_| !trellis.is_empty()) {
-            let within = tuples.odometers.last().map_or_else(|| Ok(trellis.clone()), |last| last.chosen(budget))?;
+            let within = tuples.odometers.last().map_or_else(|| Ok(trellis.clone()), |last| last.chosen(allowance))?;
             let mut digits = Vec::new();
             if !skip.is_zero() {
-                let Some(found) = within.nth(key, &skip, budget)? else { break };
+                let Some(found) = within.nth(key, &skip, allowance)? else { break };
                 (digits, skip) = found;
             }
             tuples.odometers.push(Odometer::new(within, key, &digits));
@@ -90,13 +90,13 @@ impl Tuples {
     }
 
     /// The next values of the keys.
-    pub fn next(&mut self, budget: &Budget) -> Result<Option<Vec<BigUint>>> {
+    pub fn next(&mut self, allowance: &Allowance) -> Result<Option<Vec<BigUint>>> {
         if std::mem::replace(&mut self.has_started, true) {
             while self.odometers.last_mut().is_some_and(|last| !last.advance()) {
                 self.odometers.pop();
             }
             while let (Some(last), Some(&key)) = (self.odometers.last(), self.keys.get(self.odometers.len())) {
-                self.odometers.push(Odometer::new(last.chosen(budget)?, key, &[]));
+                self.odometers.push(Odometer::new(last.chosen(allowance)?, key, &[]));
             }
         }
         let values = self.odometers.iter().map(|odometer| odometer.trellis.base().number(&odometer.digits));
@@ -104,12 +104,12 @@ impl Tuples {
     }
 
     /// How many tuples of the trellis have the values that were given last.
-    pub fn multiplicity(&self, budget: &Budget) -> Result<BigUint> {
-        self.odometers.last().map_or(Ok(BigUint::ZERO), |last| last.chosen(budget)?.count(budget))
+    pub fn multiplicity(&self, allowance: &Allowance) -> Result<BigUint> {
+        self.odometers.last().map_or(Ok(BigUint::ZERO), |last| last.chosen(allowance)?.count(allowance))
     }
 }
 
 /// The lexicographically least values of the keys, if the trellis has a tuple.
-pub fn first(trellis: &Trellis, keys: &[Variable], budget: &Budget) -> Result<Option<Vec<BigUint>>> {
-    Tuples::new(trellis, keys, &BigUint::ZERO, budget)?.next(budget)
+pub fn first(trellis: &Trellis, keys: &[Variable], allowance: &Allowance) -> Result<Option<Vec<BigUint>>> {
+    Tuples::new(trellis, keys, &BigUint::ZERO, allowance)?.next(allowance)
 }

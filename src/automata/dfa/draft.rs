@@ -1,8 +1,8 @@
-//! An automaton under construction, within a budget.
+//! An automaton under construction, within a allowance.
 
 use super::graph::{Edge, Graph, MOST_NODES, Node, State};
 use super::minimise::minimise;
-use crate::automata::budget::Budget;
+use crate::automata::allowance::Allowance;
 use crate::base::error::{Error, Result};
 
 /// The state that rejects whatever follows.
@@ -20,12 +20,12 @@ pub struct Draft<'a, Meaning> {
     graph: Graph,
     /// The states whose transitions are not yet set.
     pending: Vec<(State, Meaning)>,
-    budget: &'a Budget,
+    allowance: &'a Allowance,
 }
 
 impl<'a, Meaning> Draft<'a, Meaning> {
     /// Starts with only [`REJECT`] and [`ACCEPT`].
-    pub fn new(budget: &'a Budget) -> Self {
+    pub fn new(allowance: &'a Allowance) -> Self {
         let mut graph = Graph {
             accepts: Vec::with_capacity(FIRST_STATES),
             roots: Vec::with_capacity(FIRST_STATES),
@@ -33,13 +33,13 @@ impl<'a, Meaning> Draft<'a, Meaning> {
         };
         graph.accepts.extend([false, true]);
         graph.roots.extend([REJECT, ACCEPT]);
-        Self { graph, pending: Vec::with_capacity(FIRST_STATES), budget }
+        Self { graph, pending: Vec::with_capacity(FIRST_STATES), allowance }
     }
 
     /// Adds a state, whose transitions are to be set later.
     pub fn state(&mut self, accepts: bool, meaning: Meaning) -> Result<Edge> {
         let state = self.graph.roots.len() as State;
-        self.budget.allow_states(state as usize - 1)?;
+        self.allowance.allow_states(state as usize - 1)?;
         self.graph.accepts.push(accepts);
         self.graph.roots.push(REJECT);
         self.pending.push((state, meaning));
@@ -50,7 +50,7 @@ impl<'a, Meaning> Draft<'a, Meaning> {
     #[inline]
     pub fn node(&mut self, bit: u32, next: [Edge; 2], other_bytes: usize) -> Result<Edge> {
         let nodes = self.graph.nodes.len();
-        self.budget.step(|| (nodes + self.graph.roots.len()) * BYTES_PER_NODE + other_bytes)?;
+        self.allowance.step(|| (nodes + self.graph.roots.len()) * BYTES_PER_NODE + other_bytes)?;
         if next[0] == next[1] {
             return Ok(next[0]);
         }
@@ -73,6 +73,6 @@ impl<'a, Meaning> Draft<'a, Meaning> {
 
     /// The minimal graph of what the state `start` accepts.
     pub fn finish(self, start: Edge) -> Result<Graph> {
-        minimise(&self.graph, start.index() as State, self.budget)
+        minimise(&self.graph, start.index() as State, self.allowance)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 /// A state's number. In a minimal graph the start is 0.
@@ -207,4 +208,12 @@ impl Parents {
             }
         }
     }
+}
+
+/// A table starts with room for at most so many entries, so that a guess never spends the allowance of memory.
+pub const MOST_AT_FIRST: usize = 3_000;
+
+/// An empty table that is expected to get about so many entries.
+pub fn table_for<Key, Value>(entries: usize) -> FxHashMap<Key, Value> {
+    FxHashMap::with_capacity_and_hasher(entries.min(MOST_AT_FIRST), FxBuildHasher)
 }

@@ -6,22 +6,21 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Edge, Graph, MOST_NODES, Node, Parents, State};
-use super::tables::{MOST_AT_FIRST, table_for};
-use crate::automata::budget::Budget;
+use super::graph::{Edge, Graph, MOST_AT_FIRST, MOST_NODES, Node, Parents, State, table_for};
+use crate::automata::allowance::Allowance;
 use crate::base::error::{Error, Result};
 
 /// The minimal graph of what `start` accepts, numbered in an order that depends on nothing else.
-pub fn minimise(graph: &Graph, start: State, budget: &Budget) -> Result<Graph> {
-    quotient(graph, start, Refinement::new(graph).run(budget)?, budget)
+pub fn minimise(graph: &Graph, start: State, allowance: &Allowance) -> Result<Graph> {
+    quotient(graph, start, Refinement::new(graph).run(allowance)?, allowance)
 }
 
 /// The same for a graph whose states are known to accept different words.
-pub fn renumber(graph: &Graph, budget: &Budget) -> Result<Graph> {
-    quotient(graph, 0, (0..graph.roots.len() as u32).collect(), budget)
+pub fn renumber(graph: &Graph, allowance: &Allowance) -> Result<Graph> {
+    quotient(graph, 0, (0..graph.roots.len() as u32).collect(), allowance)
 }
 
-fn quotient(graph: &Graph, start: State, classes: Vec<u32>, budget: &Budget) -> Result<Graph> {
+fn quotient(graph: &Graph, start: State, classes: Vec<u32>, allowance: &Allowance) -> Result<Graph> {
     let mut quotient = Quotient {
         graph,
         numbers: vec![None; graph.roots.len() + 2],
@@ -33,12 +32,12 @@ fn quotient(graph: &Graph, start: State, classes: Vec<u32>, budget: &Budget) -> 
     };
     quotient.copy(Edge::to_state(start));
     while let Some(&member) = quotient.members.get(quotient.minimal.roots.len()) {
-        budget.step(|| 0)?;
+        allowance.step(|| 0)?;
         let root = quotient.copy(graph.roots[member as usize]);
         quotient.minimal.roots.push(root);
         quotient.minimal.accepts.push(graph.accepts[member as usize]);
     }
-    budget.record(quotient.members.len());
+    allowance.record(quotient.members.len());
     Ok(quotient.minimal)
 }
 
@@ -69,14 +68,14 @@ impl<'a> Refinement<'a> {
     }
 
     /// The class of each state, once no class can be split.
-    fn run(mut self, budget: &Budget) -> Result<Vec<u32>> {
+    fn run(mut self, allowance: &Allowance) -> Result<Vec<u32>> {
         let parents = Parents::new(self.graph);
         let mut touched: Vec<State> = (0..self.graph.roots.len() as State).collect();
         let (mut signed, mut moved) = (Vec::with_capacity(touched.len()), Vec::with_capacity(touched.len()));
         while !touched.is_empty() {
             signed.clear();
             for state in touched.drain(..) {
-                budget.step(|| 0)?;
+                allowance.step(|| 0)?;
                 // A state that is alone in its class stays so. The nodes that only such states use may stay stale.
                 if self.class_sizes[self.class_of[state as usize] as usize] == 1 {
                     continue;
@@ -132,8 +131,8 @@ impl<'a> Refinement<'a> {
             let groups = || members.chunk_by(|a, b| a.1 == b.1);
             // The members that were not signed again keep the class. If there are none, the largest group does.
             let is_whole = members.len() == self.class_sizes[class] as usize;
-            let keeper = groups().max_by_key(|group| group.len()).filter(|_| is_whole).map(|group| group[0].1);
-            for group in groups().filter(|group| Some(group[0].1) != keeper) {
+            let worker = groups().max_by_key(|group| group.len()).filter(|_| is_whole).map(|group| group[0].1);
+            for group in groups().filter(|group| Some(group[0].1) != worker) {
                 for &(_, _, state) in group {
                     self.class_of[state as usize] = self.class_sizes.len() as u32;
                     moved.push(state);

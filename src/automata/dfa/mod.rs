@@ -14,4 +14,3 @@ mod project;
 pub mod reader;
 mod rename;
 mod simulation;
-mod tables;

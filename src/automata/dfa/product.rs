@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::draft::{ACCEPT, Draft, REJECT};
-use super::graph::{Edge, Graph, NO_BIT};
-use super::tables::table_for;
-use crate::automata::budget::Budget;
+use super::graph::{Edge, Graph, NO_BIT, table_for};
+use crate::automata::allowance::Allowance;
 use crate::base::error::Result;
 
 /// Whether the product accepts, given whether each side does.
@@ -15,10 +14,10 @@ pub type Connective<const N: usize> = fn([bool; N]) -> bool;
 pub type Placed<'a> = (&'a Graph, Vec<u32>);
 
 /// The minimal graph that accepts where `connective` holds of the sides.
-pub fn product<const N: usize>(sides: [Placed; N], connective: Connective<N>, budget: &Budget) -> Result<Graph> {
+pub fn product<const N: usize>(sides: [Placed; N], connective: Connective<N>, allowance: &Allowance) -> Result<Graph> {
     let built = table_for(4 * sides.iter().map(|(graph, _)| graph.nodes.len()).sum::<usize>());
     let sides = std::array::from_fn(|index| Side::new(&sides[index], index, connective));
-    let mut product = Product { sides, connective, built, draft: Draft::new(budget) };
+    let mut product = Product { sides, connective, built, draft: Draft::new(allowance) };
     let start = product.join([Edge::to_state(0); N])?;
     while let Some((state, members)) = product.draft.next_pending() {
         let root = product.join(std::array::from_fn(|side| product.sides[side].graph.roots[members[side].index()]))?;

@@ -3,26 +3,25 @@
 use rustc_hash::FxHashMap;
 
 use super::draft::{ACCEPT, Draft, REJECT};
-use super::graph::{Edge, Graph, NO_BIT};
+use super::graph::{Edge, Graph, NO_BIT, table_for};
 use super::simulation::Simulation;
-use super::tables::table_for;
-use crate::automata::budget::Budget;
+use crate::automata::allowance::Allowance;
 use crate::base::error::Result;
 
 /// The minimal graph that accepts a word if some digits on the hidden tracks make `graph` accept it.
 ///
 /// `kept` gives the new number of each bit of the letter, or `None` for a hidden one.
-pub fn project(graph: &Graph, kept: &[Option<u32>], budget: &Budget) -> Result<Graph> {
+pub fn project(graph: &Graph, kept: &[Option<u32>], allowance: &Allowance) -> Result<Graph> {
     let mut subsets = Subsets {
         graph,
         kept,
         dead: graph.sink(false),
         full: graph.sink(true),
-        simulation: Simulation::new(graph, kept, budget),
+        simulation: Simulation::new(graph, kept, allowance),
         stack: Vec::new(),
         built: table_for(2 * graph.nodes.len()),
         bytes: 0,
-        draft: Draft::new(budget),
+        draft: Draft::new(allowance),
     };
     // A hidden number may be longer than all the rest, so the start has read any number of their leading zeros.
     let start = graph.closure(|bit| kept[bit as usize].map(|_| false));

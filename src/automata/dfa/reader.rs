@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::draft::{ACCEPT, Draft, REJECT};
 use super::graph::{Edge, Graph};
+use crate::automata::allowance::Allowance;
 use crate::automata::base::Base;
-use crate::automata::budget::Budget;
 use crate::base::error::Result;
 
 /// What a [`Reader`] does with a digit.
-pub enum Step<Memory> {
+pub enum Reached<Memory> {
     /// It reads on, and remembers this.
     Go(Memory),
     /// It accepts, or rejects, whatever follows.
@@ -27,15 +27,15 @@ pub trait Reader {
     fn start(&self) -> Self::Memory;
 
     /// Reads the next digit of a track.
-    fn read(&self, memory: &Self::Memory, track: usize, digit: u8) -> Step<Self::Memory>;
+    fn read(&self, memory: &Self::Memory, track: usize, digit: u8) -> Reached<Self::Memory>;
 
     /// Whether it accepts if the numbers end here.
     fn accepts(&self, memory: &Self::Memory) -> bool;
 }
 
 /// The minimal graph that accepts what `reader` does, on so many tracks.
-pub fn explore<R: Reader>(reader: &R, base: Base, tracks: usize, budget: &Budget) -> Result<Graph> {
-    let mut explorer = Explorer { reader, base, tracks, built: FxHashMap::default(), draft: Draft::new(budget) };
+pub fn explore<R: Reader>(reader: &R, base: Base, tracks: usize, allowance: &Allowance) -> Result<Graph> {
+    let mut explorer = Explorer { reader, base, tracks, built: FxHashMap::default(), draft: Draft::new(allowance) };
     let start = explorer.diagram(reader.start(), tracks)?;
     while let Some((state, memory)) = explorer.draft.next_pending() {
         let root = explorer.diagram(memory, 0)?;
@@ -74,8 +74,8 @@ impl<R: Reader> Explorer<'_, R> {
         if known == width {
             // Spare codes all mean the largest digit. Then no operation has to tell codes from digits.
             return match self.reader.read(memory, track, code.min(self.base.digit_count() - 1)) {
-                Step::Go(memory) => self.diagram(memory, track + 1),
-                Step::Settle(accepts) => Ok(if accepts { ACCEPT } else { REJECT }),
+                Reached::Go(memory) => self.diagram(memory, track + 1),
+                Reached::Settle(accepts) => Ok(if accepts { ACCEPT } else { REJECT }),
             };
         }
         let low = self.digit_tests(memory, track, known + 1, 2 * code)?;
@@ -96,10 +96,10 @@ impl Reader for Zeckendorf {
         0
     }
 
-    fn read(&self, ones: &u128, track: usize, digit: u8) -> Step<u128> {
+    fn read(&self, ones: &u128, track: usize, digit: u8) -> Reached<u128> {
         match (ones >> track & 1, digit) {
-            (1, 1) => Step::Settle(false),
-            _ => Step::Go(ones & !(1 << track) | u128::from(digit) << track),
+            (1, 1) => Reached::Settle(false),
+            _ => Reached::Go(ones & !(1 << track) | u128::from(digit) << track),
         }
     }
 
@@ -119,9 +119,9 @@ impl Reader for Replay<'_> {
         Edge::to_state(0)
     }
 
-    fn read(&self, &edge: &Edge, track: usize, digit: u8) -> Step<Edge> {
+    fn read(&self, &edge: &Edge, track: usize, digit: u8) -> Reached<Edge> {
         let edge = if track == 0 { self.0.roots[edge.index()] } else { edge };
-        Step::Go(self.0.follow(edge, track, self.1.digit_bits(), digit))
+        Reached::Go(self.0.follow(edge, track, self.1.digit_bits(), digit))
     }
 
     fn accepts(&self, edge: &Edge) -> bool {

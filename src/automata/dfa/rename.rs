@@ -2,17 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Edge, Graph, Node};
+use super::graph::{Edge, Graph, Node, table_for};
 use super::minimise::{minimise, renumber};
-use super::tables::table_for;
-use crate::automata::budget::Budget;
+use crate::automata::allowance::Allowance;
 use crate::base::error::Result;
 
 /// The minimal graph that tests bit `bits[i]` wherever the minimal `graph` tests bit `i`.
-pub fn rename(graph: &Graph, bits: &[u32], budget: &Budget) -> Result<Graph> {
+pub fn rename(graph: &Graph, bits: &[u32], allowance: &Allowance) -> Result<Graph> {
     let renamed =
         Graph { accepts: graph.accepts.clone(), roots: Vec::new(), nodes: Vec::with_capacity(graph.nodes.len()) };
-    let mut sorter = Sorter { renamed, chosen: table_for(3 * graph.nodes.len()), budget };
+    let mut sorter = Sorter { renamed, chosen: table_for(3 * graph.nodes.len()), allowance };
     let mut images: Vec<Edge> = Vec::with_capacity(graph.nodes.len());
     let image = |images: &[Edge], edge: Edge| if edge.state().is_some() { edge } else { images[edge.index()] };
     for node in &graph.nodes {
@@ -22,13 +21,13 @@ pub fn rename(graph: &Graph, bits: &[u32], budget: &Budget) -> Result<Graph> {
     let mut renamed = sorter.renamed;
     renamed.roots = graph.roots.iter().map(|&root| image(&images, root)).collect();
     let joins_tracks = (1..bits.len()).any(|end| bits[..end].contains(&bits[end]));
-    if joins_tracks { minimise(&renamed, 0, budget) } else { renumber(&renamed, budget) }
+    if joins_tracks { minimise(&renamed, 0, allowance) } else { renumber(&renamed, allowance) }
 }
 
 struct Sorter<'a> {
     renamed: Graph,
     chosen: FxHashMap<Node, Edge>,
-    budget: &'a Budget,
+    allowance: &'a Allowance,
 }
 
 impl Sorter<'_> {
@@ -41,7 +40,7 @@ impl Sorter<'_> {
         if let Some(&edge) = self.chosen.get(&wanted) {
             return Ok(edge);
         }
-        self.budget.step(|| 64 * self.chosen.len())?;
+        self.allowance.step(|| 64 * self.chosen.len())?;
         let first = self.renamed.bit(next[0]).min(self.renamed.bit(next[1]));
         let edge = if bit < first {
             self.renamed.nodes.push(wanted);

@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::graph::{Edge, Graph, NO_BIT};
-use crate::automata::budget::Budget;
+use crate::automata::allowance::Allowance;
 use crate::base::error::Result;
 
 /// The lengths of the sample words, of which there are 64 for each entry.
@@ -34,7 +34,7 @@ pub struct Simulation<'a> {
     graph: &'a Graph,
     kept: &'a [Option<u32>],
     dead: Option<Edge>,
-    budget: &'a Budget,
+    allowance: &'a Allowance,
     state_samples: Vec<Sample>,
     node_samples: Vec<Sample>,
     numbers: FxHashMap<[Edge; 2], u32>,
@@ -46,13 +46,13 @@ pub struct Simulation<'a> {
 
 impl<'a> Simulation<'a> {
     /// `kept` is `None` for each hidden bit of the letter.
-    pub fn new(graph: &'a Graph, kept: &'a [Option<u32>], budget: &'a Budget) -> Self {
+    pub fn new(graph: &'a Graph, kept: &'a [Option<u32>], allowance: &'a Allowance) -> Self {
         let (state_samples, node_samples) = samples(graph, kept);
         Self {
             graph,
             kept,
             dead: graph.sink(false),
-            budget,
+            allowance,
             state_samples,
             node_samples,
             numbers: FxHashMap::default(),
@@ -95,7 +95,7 @@ impl<'a> Simulation<'a> {
         // A pair is known to hold only when no assumption is left unchecked.
         while self.pairs[asked].holds {
             let Some(pair) = self.unchecked.pop_front() else { return Ok(true) };
-            self.budget.step(|| self.bytes())?;
+            self.allowance.step(|| self.bytes())?;
             if self.pairs[pair as usize].holds && !self.check(pair) {
                 self.pairs[pair as usize].holds = false;
                 let mut link = self.pairs[pair as usize].reliers;

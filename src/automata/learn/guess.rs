@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::tiles::{BLANK, Tiles};
 use crate::automata::dfa::automaton::Automaton;
-use crate::automata::dfa::reader::{Reader, Step};
+use crate::automata::dfa::reader::{Reached, Reader};
 use crate::automata::logic::compile::Compiler;
 use crate::automata::solution::{Solution, Subject};
 use crate::automata::variable::Variable;
@@ -66,14 +66,15 @@ impl Guess {
 
     /// The guess as a solution, where a label is 1 at a P-position, or 1 more than the value.
     pub fn solution(&self, subject: Subject, piles: usize, compiler: &Compiler) -> Result<Solution> {
-        let mut union = Automaton::constant(compiler.base, false).widened(&subject.tracks(piles), compiler.budget)?;
+        let mut union =
+            Automaton::constant(compiler.base, false).widened(&subject.tracks(piles), compiler.allowance)?;
         for &label in self.labels.iter().filter(|&&label| label != BLANK).collect::<BTreeSet<_>>() {
             let reader = Labelled { guess: self, label, piles, digits: compiler.base.digit_count().into() };
-            let mut set = Automaton::from_reader(&reader, compiler.base, &Variable::piles(piles), compiler.budget)?;
+            let mut set = Automaton::from_reader(&reader, compiler.base, &Variable::piles(piles), compiler.allowance)?;
             if subject == Subject::Values {
-                set = set.and(&compiler.fixed(Variable::VALUE, &(label - 1).into())?, compiler.budget)?;
+                set = set.and(&compiler.fixed(Variable::VALUE, &(label - 1).into())?, compiler.allowance)?;
             }
-            union = union.or(&set, compiler.budget)?;
+            union = union.or(&set, compiler.allowance)?;
         }
         Ok(Solution { subject, automaton: union })
     }
@@ -95,13 +96,13 @@ impl Reader for Labelled<'_> {
         (0, 0)
     }
 
-    fn read(&self, &(state, letter): &(u32, usize), track: usize, digit: u8) -> Step<(u32, usize)> {
+    fn read(&self, &(state, letter): &(u32, usize), track: usize, digit: u8) -> Reached<(u32, usize)> {
         let letter = letter * self.digits + usize::from(digit);
         if track + 1 < self.piles {
-            return Step::Go((state, letter));
+            return Reached::Go((state, letter));
         }
         let next = self.guess.next[state as usize * self.guess.letters + letter];
-        next.map_or(Step::Settle(false), |next| Step::Go((next, 0)))
+        next.map_or(Reached::Settle(false), |next| Reached::Go((next, 0)))
     }
 
     fn accepts(&self, &(state, _): &(u32, usize)) -> bool {

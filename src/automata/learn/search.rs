@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 
 use super::guess::Guess;
 use super::tiles::{BLANK, Tiles};
+use crate::automata::allowance::Allowance;
 use crate::automata::base::Base;
-use crate::automata::budget::Budget;
 use crate::automata::domain::Domain;
 use crate::automata::logic::compile::Compiler;
 use crate::automata::proof::claims::Play;
@@ -58,12 +58,13 @@ pub fn learn(
     subject: Subject,
     base: Option<Base>,
     examples: &mut dyn Examples,
-    budget: &Budget,
+    allowance: &Allowance,
 ) -> Result<Lesson> {
     let (needs, domain) = (&play.relations.needs, &play.relations.domain);
     let first = needs.choose_base(base)?;
     let others = USUAL_BASES.into_iter().filter(|&other| base.is_none() && other != first && needs.admit(other));
-    let compilers: Vec<Compiler> = [first].into_iter().chain(others).map(|base| Compiler::new(base, budget)).collect();
+    let compilers: Vec<Compiler> =
+        [first].into_iter().chain(others).map(|base| Compiler::new(base, allowance)).collect();
     // If play is not shown to end, no table would help.
     Prover::new(&play.relations, play.is_misere, &compilers[0])?;
 
@@ -75,7 +76,11 @@ pub fn learn(
             break;
         }
         largest = highs.iter().copied().max();
-        budget.begin(format!("guessing in base {} from piles up to {}", attempt.compiler.base, attempt.largest()))?;
+        allowance.begin(format!(
+            "guessing in base {} from piles up to {}",
+            attempt.compiler.base,
+            attempt.largest()
+        ))?;
         let label = |position: &[u64]| label(position, domain, subject, examples);
         match attempt.try_table(play, subject, &highs, label) {
             Ok(Some(solution)) => return Ok(Lesson { largest, outcome: Ok(solution) }),
@@ -114,7 +119,7 @@ impl Attempt<'_> {
         highs: &[u64],
         label: impl FnMut(&[u64]) -> Result<u32>,
     ) -> Result<Option<Solution>> {
-        let tiles = Tiles::new(self.compiler.base, self.length, highs, label, self.compiler.budget)?;
+        let tiles = Tiles::new(self.compiler.base, self.length, highs, label, self.compiler.allowance)?;
         let guess = Guess::new(&tiles);
         let (before, states) = (self.counts.last().copied().unwrap_or(0), guess.states());
         self.counts.push(states);
@@ -125,9 +130,9 @@ impl Attempt<'_> {
             return Ok(None);
         }
         let solution = guess.solution(subject, highs.len(), self.compiler)?;
-        let (budget, is_settled) = (self.compiler.budget, states == before);
-        let allowed = if is_settled { budget.states() } else { TRIAL_STATES * (states as u64 + 10) };
-        let trial = Budget::new(budget.control(), allowed.min(budget.states()));
+        let (allowance, is_settled) = (self.compiler.allowance, states == before);
+        let allowed = if is_settled { allowance.states() } else { TRIAL_STATES * (states as u64 + 10) };
+        let trial = Allowance::new(allowance.control(), allowed.min(allowance.states()));
         let compiler = Compiler::new(self.compiler.base, &trial);
         let wrong = match Prover::new(&play.relations, play.is_misere, &compiler).and_then(|it| it.refute(&solution)) {
             Ok(Some(wrong)) => wrong,

@@ -6,8 +6,8 @@
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
+use crate::automata::allowance::Allowance;
 use crate::automata::base::Base;
-use crate::automata::budget::Budget;
 use crate::base::error::Result;
 use crate::base::machine::require_memory;
 
@@ -55,13 +55,13 @@ impl Tiles {
         length: u32,
         highs: &[u64],
         mut label: impl FnMut(&[u64]) -> Result<u32>,
-        budget: &Budget,
+        allowance: &Allowance,
     ) -> Result<Self> {
         let sides: Vec<usize> = highs.iter().map(|&high| high as usize + 1).collect();
         require_memory(16.0 * sides.iter().map(|&side| side as f64).product::<f64>(), || "guessing".into())?;
         let (mut labels, mut prefix, mut position) = (Vec::new(), vec![0; sides.len()], highs.to_vec());
         loop {
-            budget.step(|| 0)?;
+            allowance.step(|| 0)?;
             position.iter_mut().zip(&prefix).for_each(|(pile, &own)| *pile = own as u64);
             labels.push(label(&position)?);
             if !advance(&mut prefix, &sides) {
@@ -82,8 +82,8 @@ impl Tiles {
         for depth in 1..=length as usize {
             let side =
                 |&high: &u64| base.number(&base.padded(&high.into(), length as usize)[..length as usize - depth]);
-            let level =
-                tiles.next_level(highs.iter().map(|high| side(high).to_usize().unwrap_or(0) + 1).collect(), budget)?;
+            let level = tiles
+                .next_level(highs.iter().map(|high| side(high).to_usize().unwrap_or(0) + 1).collect(), allowance)?;
             tiles.levels.push(level);
         }
         Ok(tiles)
@@ -116,14 +116,14 @@ impl Tiles {
         })
     }
 
-    fn next_level(&self, sides: Vec<usize>, budget: &Budget) -> Result<Level> {
+    fn next_level(&self, sides: Vec<usize>, allowance: &Allowance) -> Result<Level> {
         let below = &self.levels[self.levels.len() - 1];
         let blank = vec![BLANK; self.letters.len()];
         let mut numbers: FxHashMap<Box<[u32]>, u32> = FxHashMap::from_iter([(blank.clone().into(), BLANK)]);
         let (mut prefix, mut longer, mut own, mut tiles) =
             (vec![0; sides.len()], sides.clone(), blank.clone(), Vec::new());
         while tiles.is_empty() || advance(&mut prefix, &sides) {
-            budget.step(|| 0)?;
+            allowance.step(|| 0)?;
             for (part, letter) in own.iter_mut().zip(&self.letters) {
                 *part = if self.extend(&prefix, letter, &mut longer) { below.tile(&longer) } else { BLANK };
             }

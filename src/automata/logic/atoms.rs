@@ -1,7 +1,7 @@
 //! Readers for the simplest statements, from which all others are built.
 
 use crate::automata::base::Base;
-use crate::automata::dfa::reader::{Reader, Step};
+use crate::automata::dfa::reader::{Reached, Reader};
 
 /// What the digits so far add to a sum, if `k` more follow: the first number times the weight of place `k`,
 /// and in the Fibonacci base the second times the weight of the place below.
@@ -45,19 +45,19 @@ impl Reader for Compared {
         (0, 0)
     }
 
-    fn read(&self, &carried: &Carried, track: usize, digit: u8) -> Step<Carried> {
+    fn read(&self, &carried: &Carried, track: usize, digit: u8) -> Reached<Carried> {
         let (high, low) = if track == 0 { shifted(self.base, carried) } else { carried };
         let high = high + self.factors[track] * i64::from(digit);
         if track + 1 < self.factors.len() {
-            return Step::Go((high, low));
+            return Reached::Go((high, low));
         }
         // Once the sum outweighs all the factors of the other sign, no digits can turn it back.
         let other = if self.base == Base::Fibonacci { low } else { high };
         let (only_rises, only_falls) = (high.min(other) >= -self.swing.1, high.max(other) <= -self.swing.0);
         match self.total((high, low)) {
-            1.. if only_rises => Step::Settle(false),
-            ..=-1 if only_falls => Step::Settle(!self.is_equation),
-            _ => Step::Go((high, low)),
+            1.. if only_rises => Reached::Settle(false),
+            ..=-1 if only_falls => Reached::Settle(!self.is_equation),
+            _ => Reached::Go((high, low)),
         }
     }
 
@@ -81,9 +81,9 @@ impl Reader for Divisible {
         (0, 0)
     }
 
-    fn read(&self, &carried: &Carried, track: usize, digit: u8) -> Step<Carried> {
+    fn read(&self, &carried: &Carried, track: usize, digit: u8) -> Reached<Carried> {
         let (high, low) = if track == 0 { shifted(self.base, carried) } else { carried };
-        Step::Go(((high + self.factors[track] * i64::from(digit)).rem_euclid(self.modulus), low))
+        Reached::Go(((high + self.factors[track] * i64::from(digit)).rem_euclid(self.modulus), low))
     }
 
     fn accepts(&self, &(high, low): &Carried) -> bool {
@@ -102,11 +102,11 @@ impl Reader for Spelled {
         0
     }
 
-    fn read(&self, &matched: &usize, _: usize, digit: u8) -> Step<usize> {
+    fn read(&self, &matched: &usize, _: usize, digit: u8) -> Reached<usize> {
         match self.0.get(matched) {
-            _ if matched == 0 && digit == 0 => Step::Go(0),
-            Some(&wanted) if wanted == digit => Step::Go(matched + 1),
-            _ => Step::Settle(false),
+            _ if matched == 0 && digit == 0 => Reached::Go(0),
+            Some(&wanted) if wanted == digit => Reached::Go(matched + 1),
+            _ => Reached::Settle(false),
         }
     }
 
@@ -126,13 +126,13 @@ impl Reader for Bitwise {
         0
     }
 
-    fn read(&self, &kept: &u8, track: usize, digit: u8) -> Step<u8> {
+    fn read(&self, &kept: &u8, track: usize, digit: u8) -> Reached<u8> {
         let entry = |place: u8| self.0[usize::from(kept >> place & 1)][usize::from(digit >> place & 1)];
         match track {
-            0 => Step::Go(digit),
-            1 => Step::Go((0..8).map(|place| u8::from(entry(place)) << place).sum()),
-            _ if digit == kept => Step::Go(0),
-            _ => Step::Settle(false),
+            0 => Reached::Go(digit),
+            1 => Reached::Go((0..8).map(|place| u8::from(entry(place)) << place).sum()),
+            _ if digit == kept => Reached::Go(0),
+            _ => Reached::Settle(false),
         }
     }
 
@@ -152,8 +152,8 @@ impl Reader for Shifted {
         0
     }
 
-    fn read(&self, &owed: &u8, track: usize, digit: u8) -> Step<u8> {
-        if track == 0 && digit != owed { Step::Settle(false) } else { Step::Go(digit) }
+    fn read(&self, &owed: &u8, track: usize, digit: u8) -> Reached<u8> {
+        if track == 0 && digit != owed { Reached::Settle(false) } else { Reached::Go(digit) }
     }
 
     fn accepts(&self, &owed: &u8) -> bool {
@@ -172,8 +172,8 @@ impl Reader for Weight {
         0
     }
 
-    fn read(&self, &sum: &u8, _: usize, digit: u8) -> Step<u8> {
-        if sum + digit > 1 { Step::Settle(false) } else { Step::Go(sum + digit) }
+    fn read(&self, &sum: &u8, _: usize, digit: u8) -> Reached<u8> {
+        if sum + digit > 1 { Reached::Settle(false) } else { Reached::Go(sum + digit) }
     }
 
     fn accepts(&self, _: &u8) -> bool {

@@ -8,15 +8,14 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
 use super::atoms::{Bitwise, Compared, Divisible, Shifted, Spelled, Weight};
-use super::linear::Linear;
 use super::predicate::{Form, Predicate};
+use crate::automata::allowance::Allowance;
 use crate::automata::base::Base;
-use crate::automata::budget::Budget;
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::dfa::reader::Reader;
-use crate::automata::variable::Variable;
+use crate::automata::variable::{Linear, Variable};
 use crate::base::error::{Error, Result};
-use crate::base::limits::proofs::FACTOR;
+use crate::base::limits::FACTOR;
 
 /// A comparison counts up to a constant of this many times its factors. A larger one is spelled out on a track of its own.
 const SMALL_CONSTANT: u64 = 64;
@@ -26,7 +25,7 @@ pub struct Compiler<'a> {
     /// The base of all that it builds.
     pub base: Base,
     /// What it may spend.
-    pub budget: &'a Budget,
+    pub allowance: &'a Allowance,
     /// By address. Each entry holds its predicate, so that the address is not used again.
     shared: RefCell<FxHashMap<usize, (Predicate, Automaton)>>,
     comparisons: RefCell<FxHashMap<Compared, Automaton>>,
@@ -34,8 +33,8 @@ pub struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     /// Starts with nothing built.
-    pub fn new(base: Base, budget: &'a Budget) -> Self {
-        Self { base, budget, shared: RefCell::default(), comparisons: RefCell::default() }
+    pub fn new(base: Base, allowance: &'a Allowance) -> Self {
+        Self { base, allowance, shared: RefCell::default(), comparisons: RefCell::default() }
     }
 
     /// The tuples of the free variables that satisfy `predicate`. A variable that does not matter may have no track.
@@ -68,7 +67,7 @@ impl<'a> Compiler<'a> {
             // A part that brings no new track can only narrow the set, so it goes first.
             let is_covered = |part: &Automaton| part.tracks().iter().all(|track| joined.tracks().contains(track));
             let Some(next) = parts.iter().rposition(is_covered).or(parts.len().checked_sub(1)) else { break };
-            joined = joined.and(&parts.remove(next), self.budget)?;
+            joined = joined.and(&parts.remove(next), self.allowance)?;
         }
         Ok(joined)
     }
@@ -110,12 +109,12 @@ impl<'a> Compiler<'a> {
             };
             let (readers, rest) = parts.into_iter().partition(|part| part.tracks().contains(&variable));
             parts = rest;
-            parts.push(self.intersection(readers)?.exists(&[variable], self.budget)?);
+            parts.push(self.intersection(readers)?.exists(&[variable], self.allowance)?);
         }
     }
 
     fn build(&self, predicate: &Predicate) -> Result<Automaton> {
-        let (base, budget) = (self.base, self.budget);
+        let (base, allowance) = (self.base, self.allowance);
         match predicate.form() {
             Form::Constant(holds) => Ok(Automaton::constant(base, *holds)),
             Form::Zero(sum) => self.compared(sum, true),
@@ -124,14 +123,14 @@ impl<'a> Compiler<'a> {
             Form::Bitwise(table, variables) if base.has_bitwise_digits() => self.read(&Bitwise(*table), variables),
             Form::Shifted(variables) if base == Base::Fibonacci => self.read(&Shifted, variables),
             Form::Weight(variable) if base == Base::Fibonacci => self.read(&Weight, &[*variable]),
-            Form::Accepted(set, variables) if set.base() == base => set.applied(variables, budget),
+            Form::Accepted(set, variables) if set.base() == base => set.applied(variables, allowance),
             Form::Bitwise(..) | Form::Shifted(_) | Form::Weight(_) | Form::Accepted(..) => {
                 Err(Error::limit(format!("a part of the claim cannot be read in base {base}")))
             }
-            Form::Not(inner) => self.compile(inner)?.complement(budget),
+            Form::Not(inner) => self.compile(inner)?.complement(allowance),
             Form::All(parts) => self.intersection(parts.iter().map(|part| self.compile(part)).collect::<Result<_>>()?),
             Form::Any(parts) => self.union(parts.iter().map(|part| self.compile(part))),
-            Form::Differ([left, right]) => self.compile(left)?.differences(&self.compile(right)?, budget),
+            Form::Differ([left, right]) => self.compile(left)?.differences(&self.compile(right)?, allowance),
             Form::Exists(hidden, body) => self.exists(hidden, body),
         }
     }
@@ -146,11 +145,11 @@ impl<'a> Compiler<'a> {
 
     fn union(&self, mut parts: impl Iterator<Item = Result<Automaton>>) -> Result<Automaton> {
         let first = parts.next().unwrap_or_else(|| Ok(Automaton::constant(self.base, false)))?;
-        parts.try_fold(first, |union, part| union.or(&part?, self.budget))
+        parts.try_fold(first, |union, part| union.or(&part?, self.allowance))
     }
 
     fn read(&self, reader: &impl Reader, variables: &[Variable]) -> Result<Automaton> {
-        Automaton::from_reader(reader, self.base, variables, self.budget)
+        Automaton::from_reader(reader, self.base, variables, self.allowance)
     }
 
     /// `sum = 0`, or `sum <= 0`.
@@ -179,7 +178,7 @@ impl<'a> Compiler<'a> {
             is_equation,
         );
         if let Some(known) = self.comparisons.borrow().get(&reader) {
-            return known.applied(&variables, self.budget);
+            return known.applied(&variables, self.allowance);
         }
         let automaton = self.read(&reader, &variables)?;
         self.comparisons.borrow_mut().insert(reader, automaton.clone());

@@ -2,6 +2,5 @@
 
 mod atoms;
 pub mod compile;
-pub mod linear;
 pub mod predicate;
 pub mod term;

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use num_integer::Integer;
 use num_traits::Zero;
 
-use super::linear::Linear;
 use crate::automata::dfa::automaton::Automaton;
-use crate::automata::variable::Variable;
+use crate::automata::variable::{Linear, Variable};
 
 /// A statement about variables. Copies share their parts, and a shared part is compiled once.
 #[derive(Clone, Debug)]

@@ -9,9 +9,8 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive};
 
-use super::linear::Linear;
 use super::predicate::{Form, Predicate};
-use crate::automata::variable::Variable;
+use crate::automata::variable::{Linear, Variable};
 
 /// A term with more cases than this becomes one helper variable.
 const MOST_CASES: usize = 12;

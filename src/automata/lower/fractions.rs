@@ -8,8 +8,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::value::outside;
 use crate::base::error::{Error, Result};
-use crate::base::limits::DIGITS;
-use crate::base::limits::proofs::STRATEGY_TERMS;
+use crate::base::limits::{DIGITS, STRATEGY_TERMS};
 use crate::expr::tree::{Binary, Expr, Node, Unary};
 
 /// The highest power of anything but a single product of the variables and a constant.

@@ -7,7 +7,7 @@ use super::value::{Value, outside};
 use crate::automata::logic::predicate::Predicate;
 use crate::automata::logic::term::Term;
 use crate::base::error::{Result, Span};
-use crate::base::limits::proofs::COMBINED;
+use crate::base::limits::COMBINED;
 use crate::expr::tree::{Expr, Function};
 
 impl Lowering<'_> {

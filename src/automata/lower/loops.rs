@@ -2,9 +2,9 @@
 
 use super::lowering::Lowering;
 use super::value::{Value, outside};
-use crate::automata::logic::linear::Linear;
 use crate::automata::logic::predicate::Predicate;
 use crate::automata::logic::term::Term;
+use crate::automata::variable::Linear;
 use crate::base::error::Result;
 use crate::expr::tree::{Clause, Expr, Function, Node};
 

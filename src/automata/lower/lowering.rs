@@ -12,7 +12,7 @@ use crate::automata::logic::term::Term;
 use crate::automata::variable::Variable;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result, Span};
-use crate::base::limits::proofs::{COMBINED, SORTED, UNROLLED};
+use crate::base::limits::{COMBINED, SORTED, UNROLLED};
 use crate::expr::tree::Slot;
 
 /// A constant range of at most this length is written out. No game has more piles, so every index of one is.

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use crate::automata::logic::predicate::Predicate;
 use crate::automata::logic::term::Term;
 use crate::base::error::{Error, Result};
-use crate::base::limits::proofs::UNROLLED;
+use crate::base::limits::UNROLLED;
 use crate::expr::tree::Type;
 
 /// The reason for `unknown`, when no automaton can follow `part`.

@@ -72,18 +72,18 @@ impl Play {
 
     /// The positions at which `holds` does, as a solution.
     fn solution(&self, subject: Subject, holds: &Predicate, compiler: &Compiler) -> Result<Solution> {
-        compiler.budget.begin("building the automaton of the claim")?;
+        compiler.allowance.begin("building the automaton of the claim")?;
         let domain = &self.relations.domain;
         let set = compiler.compile(&domain.holds_of(&Variable::piles(domain.piles())).and(holds.clone()))?;
-        Ok(Solution { subject, automaton: set.widened(&subject.tracks(domain.piles()), compiler.budget)? })
+        Ok(Solution { subject, automaton: set.widened(&subject.tracks(domain.piles()), compiler.allowance)? })
     }
 }
 
 /// Decides a statement. A counterexample is the least by its largest variable, and then lexicographically.
 pub fn prove_statement(statement: &Statement, compiler: &Compiler) -> Result<Verdict> {
-    compiler.budget.begin("deciding the statement")?;
+    compiler.allowance.begin("deciding the statement")?;
     let failures = compiler.compile(&statement.fails)?;
-    let states = compiler.budget.largest();
+    let states = compiler.allowance.largest();
     let variables: Vec<Variable> = statement.variables.iter().map(|(_, variable)| *variable).collect();
     let counterexample = least(compiler, &failures, &[], &variables)?.map(|found| signed(found.numbers));
     Ok(Verdict { base: compiler.base, states, solution: None, counterexample })

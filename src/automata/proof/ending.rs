@@ -8,13 +8,13 @@ use num_traits::One;
 
 use super::least::least;
 use super::moves::Moves;
-use super::simplex::best_weights;
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::logic::compile::Compiler;
 use crate::automata::logic::term::Term;
 use crate::automata::lower::rules::Relations;
 use crate::automata::variable::Variable;
 use crate::base::error::{Error, Result};
+use crate::base::simplex::maximise;
 use crate::base::text::joined;
 
 /// How often the weights may be corrected in the search for one measure.
@@ -56,11 +56,11 @@ pub fn prove_ending(relations: &Relations, kinds: &[Moves], compiler: &Compiler)
     let positions = compiler.compile(&relations.positions())?;
     let mut remaining = Vec::new();
     for kind in kinds {
-        let moves = kind.relation.and(&positions, compiler.budget)?;
+        let moves = kind.relation.and(&positions, compiler.allowance)?;
         remaining.extend((!moves.is_empty()).then_some((&kind.option[..], moves)));
     }
     let piles = Variable::piles(relations.domain.piles());
-    let mut search = Search { compiler, piles, is_sorted: relations.is_sorted, remaining };
+    let mut search = MeasureFinder { compiler, piles, is_sorted: relations.is_sorted, remaining };
     let mut measures = Vec::new();
     while let Some((option, moves)) = search.remaining.first().cloned() {
         let Some(measure) = search.next_measure()? else {
@@ -75,7 +75,7 @@ pub fn prove_ending(relations: &Relations, kinds: &[Moves], compiler: &Compiler)
     Ok(measures)
 }
 
-struct Search<'a> {
+struct MeasureFinder<'a> {
     compiler: &'a Compiler<'a>,
     piles: Vec<Variable>,
     is_sorted: bool,
@@ -93,7 +93,7 @@ enum Trial {
     Rises(Vec<BigInt>),
 }
 
-impl Search<'_> {
+impl MeasureFinder<'_> {
     fn next_measure(&mut self) -> Result<Option<Measure>> {
         let count = self.piles.len();
         let mut tried = vec![Measure::Weighted(vec![BigInt::one(); count]), Measure::NonEmpty];
@@ -131,16 +131,16 @@ impl Search<'_> {
         let (mut keeping, mut helps) = (Vec::new(), false);
         for &(option, ref moves) in &self.remaining {
             let after = measure.of(option, self.is_sorted);
-            let not_falling = moves.and(&compiler.compile(&before.at_most(&after))?, compiler.budget)?;
+            let not_falling = moves.and(&compiler.compile(&before.at_most(&after))?, compiler.allowance)?;
             if not_falling.is_empty() {
                 helps = true;
                 continue;
             }
-            let rising = not_falling.and(&compiler.compile(&before.less(&after))?, compiler.budget)?;
+            let rising = not_falling.and(&compiler.compile(&before.less(&after))?, compiler.allowance)?;
             if !rising.is_empty() {
                 return Ok(Trial::Rises(self.drop_of(option, &rising)?));
             }
-            helps |= !moves.without(&not_falling, compiler.budget)?.is_empty();
+            helps |= !moves.without(&not_falling, compiler.allowance)?.is_empty();
             keeping.push((option, not_falling));
         }
         self.remaining = keeping;
@@ -163,4 +163,14 @@ impl Search<'_> {
         }
         Ok([from, to])
     }
+}
+
+/// Weights of 0 or more, with no common factor, that make each of the `drops` at least 0, and that for their
+/// sum make `goal` as large as can be. `None` if that is not above 0.
+fn best_weights(drops: &[Vec<BigInt>], goal: &[BigInt]) -> Option<Vec<BigInt>> {
+    let none_gains = drops.iter().map(|drop| (drop.iter().map(|factor| -factor).collect(), 0));
+    let optimum = maximise(goal, none_gains.chain([(vec![1.into(); goal.len()], 1)]).collect())?;
+    let divisor =
+        optimum.point.iter().fold(BigInt::ZERO, |divisor, weight| num_integer::Integer::gcd(&divisor, weight));
+    (optimum.goal > BigInt::ZERO).then(|| optimum.point.iter().map(|weight| weight / &divisor).collect())
 }

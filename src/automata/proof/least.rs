@@ -25,7 +25,7 @@ pub fn least(compiler: &Compiler, set: &Automaton, keys: &[Term], variables: &[V
     if set.is_empty() {
         return Ok(None);
     }
-    let mut search = Search { compiler, set: set.clone() };
+    let mut search = LeastFinder { compiler, set: set.clone() };
     let mut least_keys = Vec::new();
     for key in keys {
         least_keys.push(search.least_bound(|bound| key.at_most(&bound.into()))?);
@@ -37,17 +37,17 @@ pub fn least(compiler: &Compiler, set: &Automaton, keys: &[Term], variables: &[V
 }
 
 /// Narrows a set that is not empty, and never empties it.
-struct Search<'a> {
+struct LeastFinder<'a> {
     compiler: &'a Compiler<'a>,
     set: Automaton,
 }
 
-impl Search<'_> {
+impl LeastFinder<'_> {
     /// Keeps the tuples that are within the least bound that any is.
     fn least_bound(&mut self, is_within: impl FnOnce(Variable) -> Predicate) -> Result<BigUint> {
         let bound = Variable::fresh();
         for part in self.compiler.conjuncts(&is_within(bound))? {
-            self.set = self.set.and(&part, self.compiler.budget)?;
+            self.set = self.set.and(&part, self.compiler.allowance)?;
         }
         self.fix(bound)
     }
@@ -55,7 +55,7 @@ impl Search<'_> {
     /// Keeps the tuples in which `variable` is least.
     fn fix(&mut self, variable: Variable) -> Result<BigUint> {
         let value = least_value(&self.set, variable).expect("the set is not empty");
-        self.set = self.set.and(&self.compiler.fixed(variable, &value)?, self.compiler.budget)?;
+        self.set = self.set.and(&self.compiler.fixed(variable, &value)?, self.compiler.allowance)?;
         Ok(value)
     }
 }

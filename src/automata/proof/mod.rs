@@ -8,6 +8,5 @@ pub mod ending;
 pub mod least;
 pub mod moves;
 pub mod prover;
-mod simplex;
 pub mod strategy;
 mod symmetry;

@@ -39,12 +39,12 @@ impl Moves {
         let mut parts = self.option.iter().zip(targets).map(equal).collect::<Result<Vec<_>>>()?;
         parts.push(self.relation.clone());
         let tracks = [targets, &Variable::piles(targets.len())].concat();
-        compiler.eliminate(parts, &self.hidden)?.widened(&tracks, compiler.budget)
+        compiler.eliminate(parts, &self.hidden)?.widened(&tracks, compiler.allowance)
     }
 
     /// The same set, of the option in place of the position. A track of values stays as it is.
     pub fn at_option(&self, set: &Automaton, compiler: &Compiler) -> Result<Automaton> {
-        set.applied(&[&self.option[..], &set.tracks()[self.option.len()..]].concat(), compiler.budget)
+        set.applied(&[&self.option[..], &set.tracks()[self.option.len()..]].concat(), compiler.allowance)
     }
 
     /// Outside `set`, which has a track for every pile, this accepts exactly where a move leads into it.
@@ -65,7 +65,7 @@ impl Moves {
         let stays = self.option.iter().enumerate().map(|(index, &pile)| Predicate::equal(pile, Variable::pile(index)));
         let mut others = self.parts.clone();
         let dropped = others.remove(widest);
-        let let_in = [dropped.complement(compiler.budget)?, compiler.compile(&!Predicate::all(stays))?];
+        let let_in = [dropped.complement(compiler.allowance)?, compiler.compile(&!Predicate::all(stays))?];
         let lets_in_more = compiler.is_satisfiable([&others[..], &let_in].concat())?;
         Ok(if lets_in_more { self.parts.clone() } else { others })
     }

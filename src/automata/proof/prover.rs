@@ -8,12 +8,11 @@ use super::moves::Moves;
 use super::symmetry::{Likeness, likenesses};
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::logic::compile::Compiler;
-use crate::automata::logic::linear::Linear;
 use crate::automata::logic::predicate::Predicate;
 use crate::automata::logic::term::Term;
 use crate::automata::lower::rules::Relations;
 use crate::automata::solution::{Solution, Subject};
-use crate::automata::variable::Variable;
+use crate::automata::variable::{Linear, Variable};
 use crate::base::error::Result;
 
 /// A game in one base, whose rules never fail and whose play is proved to end.
@@ -32,7 +31,7 @@ pub struct Prover<'a> {
 impl<'a> Prover<'a> {
     /// Compiles the moves, and proves that play ends. Without that, the rest would prove nothing.
     pub fn new(relations: &'a Relations, is_misere: bool, compiler: &'a Compiler<'a>) -> Result<Self> {
-        compiler.budget.begin("proving that play ends")?;
+        compiler.allowance.begin("proving that play ends")?;
         relations.needs.exclude_faults(compiler)?;
         let piles = Variable::piles(relations.domain.piles());
         let kinds = relations.kinds.iter().map(|kind| Moves::new(kind, compiler)).collect::<Result<Vec<_>>>()?;
@@ -46,8 +45,9 @@ impl<'a> Prover<'a> {
     /// A step of the induction may fail at a position that the solution has right, because an option is wrong.
     /// The failure that is least by the measures has only right options, so it is wrong itself.
     pub fn refute(&self, solution: &Solution) -> Result<Option<Vec<BigUint>>> {
-        let (budget, claimed) = (self.compiler.budget, &solution.automaton);
-        let strays = claimed.without(&self.compiler.compile(&self.relations.domain.holds_of(&self.piles))?, budget)?;
+        let (allowance, claimed) = (self.compiler.allowance, &solution.automaton);
+        let strays =
+            claimed.without(&self.compiler.compile(&self.relations.domain.holds_of(&self.piles))?, allowance)?;
         if let Some(stray) = least(self.compiler, &strays, &[], &self.piles)? {
             return Ok(Some(stray.numbers));
         }
@@ -56,20 +56,20 @@ impl<'a> Prover<'a> {
         let mut failures = Failures { prover: self, least: None };
         let terminal = self.exempt_positions()?;
         failures.add(&self.wrong_at_end(&judged, solution.subject, &terminal)?)?;
-        budget.begin("looking for symmetries of the claim")?;
-        let alike = likenesses(&self.kinds, &judged, budget)?;
+        allowance.begin("looking for symmetries of the claim")?;
+        let alike = likenesses(&self.kinds, &judged, allowance)?;
         self.check_stable(&judged, &alike, &mut failures)?;
-        let mut owed = self.positions.without(&terminal, budget)?;
+        let mut owed = self.positions.without(&terminal, allowance)?;
         if solution.subject == Subject::Values {
             owed = self.smaller_values(&judged, &owed)?;
             // Each position must have one value: not none, as a negative formula gives, and not two.
-            failures.add(&self.positions.without(&judged.exists(&[Variable::VALUE], budget)?, budget)?)?;
-            failures.add(&owed.and(&judged, budget)?)?;
+            failures.add(&self.positions.without(&judged.exists(&[Variable::VALUE], allowance)?, allowance)?)?;
+            failures.add(&owed.and(&judged, allowance)?)?;
         }
         failures.add(&self.unreached(&judged, &alike, &owed)?)?;
         let wrong = match failures.least {
             None if judged != *claimed => {
-                least(self.compiler, &judged.differences(claimed, budget)?, &[], &self.piles)?
+                least(self.compiler, &judged.differences(claimed, allowance)?, &[], &self.piles)?
             }
             found => found,
         };
@@ -82,7 +82,7 @@ impl<'a> Prover<'a> {
             return Ok(Automaton::constant(self.compiler.base, false));
         }
         let without_moves =
-            |left: Automaton, kind: &Moves| left.without(&kind.sources(self.compiler)?, self.compiler.budget);
+            |left: Automaton, kind: &Moves| left.without(&kind.sources(self.compiler)?, self.compiler.allowance);
         self.kinds.iter().try_fold(self.positions.clone(), without_moves)
     }
 
@@ -97,17 +97,17 @@ impl<'a> Prover<'a> {
 
     /// No move may lead from a P-position to another, or keep a value.
     fn check_stable(&self, judged: &Automaton, alike: &[Option<Likeness>], failures: &mut Failures) -> Result<()> {
-        let budget = self.compiler.budget;
-        let sources = judged.and(&self.positions, budget)?;
+        let allowance = self.compiler.allowance;
+        let sources = judged.and(&self.positions, allowance)?;
         // A likeness keeps `judged`, but perhaps no smaller set, such as its ascending piles.
         let is_symmetric = sources == *judged;
         let mut is_stable = vec![false; self.kinds.len()];
         for (index, kind) in self.kinds.iter().enumerate() {
-            budget.begin(format!("proving that no move keeps the value ({} of {})", index + 1, self.kinds.len()))?;
+            allowance.begin(format!("proving that no move keeps the value ({} of {})", index + 1, self.kinds.len()))?;
             if is_symmetric && alike[index].as_ref().is_some_and(|likeness| is_stable[likeness.original]) {
                 continue;
             }
-            let kept = sources.and_both(&kind.relation, &kind.at_option(judged, self.compiler)?, budget)?;
+            let kept = sources.and_both(&kind.relation, &kind.at_option(judged, self.compiler)?, allowance)?;
             is_stable[index] = kept.is_empty();
             failures.add(&kept)?;
         }
@@ -117,38 +117,38 @@ impl<'a> Prover<'a> {
     /// Each of `positions`, with every number below its value.
     fn smaller_values(&self, judged: &Automaton, positions: &Automaton) -> Result<Automaton> {
         let own = Variable::fresh();
-        let valued = judged.applied(&[&self.piles[..], &[own]].concat(), self.compiler.budget)?;
+        let valued = judged.applied(&[&self.piles[..], &[own]].concat(), self.compiler.allowance)?;
         let is_smaller = self.compiler.compile(&Predicate::less(Variable::VALUE, own))?;
         self.compiler.eliminate(vec![positions.clone(), valued, is_smaller], &[own])
     }
 
     /// What is `owed` a move into `judged` and has none: a claimed win, or a position with a smaller value.
     fn unreached(&self, judged: &Automaton, alike: &[Option<Likeness>], owed: &Automaton) -> Result<Automaton> {
-        let budget = self.compiler.budget;
-        let mut left = owed.without(judged, budget)?;
+        let allowance = self.compiler.allowance;
+        let mut left = owed.without(judged, allowance)?;
         let mut reaching: Vec<Automaton> = Vec::new();
         for (index, kind) in self.kinds.iter().enumerate() {
             if left.is_empty() {
                 break;
             }
-            budget.begin(format!("proving that the winning moves exist ({} of {})", index + 1, self.kinds.len()))?;
+            allowance.begin(format!("proving that the winning moves exist ({} of {})", index + 1, self.kinds.len()))?;
             reaching.push(match &alike[index] {
-                Some(likeness) => likeness.carry(&reaching[likeness.original], budget)?,
+                Some(likeness) => likeness.carry(&reaching[likeness.original], allowance)?,
                 None => kind.reaching(judged, self.compiler)?,
             });
-            left = left.without(&reaching[index], budget)?;
+            left = left.without(&reaching[index], allowance)?;
         }
         Ok(left)
     }
 
     /// The set that holds some piles if `set` holds them in ascending order.
     fn in_every_order(&self, set: &Automaton) -> Result<Automaton> {
-        let budget = self.compiler.budget;
-        budget.begin("proving that the order of the piles does not matter")?;
+        let allowance = self.compiler.allowance;
+        allowance.begin("proving that the order of the piles does not matter")?;
         let swapped = |set: &Automaton, place: usize| {
             let mut tracks = set.tracks().to_vec();
             tracks.swap(place, place + 1);
-            set.applied(&tracks, budget)
+            set.applied(&tracks, allowance)
         };
         let places = 0..self.piles.len() - 1;
         if places
@@ -164,8 +164,8 @@ impl<'a> Prover<'a> {
         let mut set = set.clone();
         for place in places.rev().flat_map(|last| 0..=last) {
             let in_order = self.compiler.compile(&Predicate::ascending(&self.piles[place..place + 2]))?;
-            let kept = set.and(&in_order, budget)?;
-            set = kept.or(&swapped(&kept, place)?, budget)?;
+            let kept = set.and(&in_order, allowance)?;
+            set = kept.or(&swapped(&kept, place)?, allowance)?;
         }
         Ok(set)
     }

@@ -13,11 +13,10 @@ use super::claims::{Play, Verdict};
 use super::least::least;
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::logic::compile::Compiler;
-use crate::automata::logic::linear::Linear;
 use crate::automata::logic::predicate::Predicate;
 use crate::automata::lower::fractions::Fraction;
 use crate::automata::solution::{Solution, Subject};
-use crate::automata::variable::Variable;
+use crate::automata::variable::{Linear, Variable};
 use crate::base::error::{Error, Result};
 use crate::base::limits::PERMUTED_PILES;
 use crate::base::text::joined;
@@ -31,14 +30,14 @@ struct Cone {
 
 /// Decides that the fractions add up to the generating function of the P-positions.
 pub fn prove_strategy(play: &Play, fractions: &[Fraction], compiler: &Compiler) -> Result<Verdict> {
-    compiler.budget.begin("expanding the strategy")?;
-    let (piles, budget) = (Variable::piles(play.relations.domain.piles()), compiler.budget);
+    compiler.allowance.begin("expanding the strategy")?;
+    let (piles, allowance) = (Variable::piles(play.relations.domain.piles()), compiler.allowance);
     let unit = fractions.iter().fold(BigInt::one(), |unit, fraction| unit.lcm(&fraction.divisor));
     let cones = cones(fractions, &unit, piles.len())?;
 
     let mut counts = counts(&cones, &vec![false; piles.len()], compiler)?;
     let nothing = Automaton::constant(compiler.base, false);
-    let losing = counts.remove(&unit).unwrap_or_else(|| nothing.clone()).widened(&piles, budget)?;
+    let losing = counts.remove(&unit).unwrap_or_else(|| nothing.clone()).widened(&piles, allowance)?;
     let solution = Solution { subject: Subject::Outcomes, automaton: losing };
     let verdict = play.prove(solution, Some(&counted(&counts, compiler)?), compiler)?;
     if verdict.counterexample.is_some() {
@@ -67,7 +66,7 @@ fn negative_point(cones: &[Cone], piles: &[Variable], compiler: &Compiler) -> Re
 
 /// The points that have each count, in one orthant. Where it is negative, the pile `n` stands for `-1 - n`.
 fn counts(cones: &[Cone], is_negative: &[bool], compiler: &Compiler) -> Result<BTreeMap<BigInt, Automaton>> {
-    let budget = compiler.budget;
+    let allowance = compiler.allowance;
     let mut counts = BTreeMap::from([(BigInt::ZERO, Automaton::constant(compiler.base, true))]);
     for cone in cones {
         let multiples: Vec<Variable> = cone.steps.iter().map(|_| Variable::fresh()).collect();
@@ -81,9 +80,9 @@ fn counts(cones: &[Cone], is_negative: &[bool], compiler: &Compiler) -> Result<B
         let points = compiler.compile(&Predicate::exists(multiples, coordinates))?;
         for (count, set) in std::mem::take(&mut counts) {
             for (count, part) in
-                [(&count + &cone.weight, set.and(&points, budget)?), (count, set.without(&points, budget)?)]
+                [(&count + &cone.weight, set.and(&points, allowance)?), (count, set.without(&points, allowance)?)]
             {
-                let merged = counts.get(&count).map_or_else(|| Ok(part.clone()), |known| known.or(&part, budget))?;
+                let merged = counts.get(&count).map_or_else(|| Ok(part.clone()), |known| known.or(&part, allowance))?;
                 counts.extend((!merged.is_empty()).then_some((count, merged)));
             }
         }
@@ -94,7 +93,7 @@ fn counts(cones: &[Cone], is_negative: &[bool], compiler: &Compiler) -> Result<B
 /// The points whose count is not 0.
 fn counted(counts: &BTreeMap<BigInt, Automaton>, compiler: &Compiler) -> Result<Automaton> {
     let mut sets = counts.iter().filter(|(count, _)| !count.is_zero());
-    sets.try_fold(Automaton::constant(compiler.base, false), |union, (_, set)| union.or(set, compiler.budget))
+    sets.try_fold(Automaton::constant(compiler.base, false), |union, (_, set)| union.or(set, compiler.allowance))
 }
 
 /// Turns each step to the positive side of one linear function, by `1/(1 - t^b) = -t^-b/(1 - t^-b)`.

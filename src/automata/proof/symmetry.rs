@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::moves::Moves;
-use crate::automata::budget::Budget;
+use crate::automata::allowance::Allowance;
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::variable::Variable;
 use crate::base::error::Result;
@@ -21,14 +21,14 @@ pub struct Likeness {
 
 impl Likeness {
     /// What is found for this kind, from the same for the original.
-    pub fn carry(&self, positions: &Automaton, budget: &Budget) -> Result<Automaton> {
-        moved(positions, &self.places, budget)
+    pub fn carry(&self, positions: &Automaton, allowance: &Allowance) -> Result<Automaton> {
+        moved(positions, &self.places, allowance)
     }
 }
 
 /// For each kind, its likeness to an earlier one under a rearrangement that keeps `set`, which has a track for each pile.
-pub fn likenesses(kinds: &[Moves], set: &Automaton, budget: &Budget) -> Result<Vec<Option<Likeness>>> {
-    let mut search = Search { set, budget, keeps_set: FxHashMap::default() };
+pub fn likenesses(kinds: &[Moves], set: &Automaton, allowance: &Allowance) -> Result<Vec<Option<Likeness>>> {
+    let mut search = SymmetryFinder { set, allowance, keeps_set: FxHashMap::default() };
     let mut found: Vec<Option<Likeness>> = Vec::new();
     for kind in kinds {
         let mut likeness = None;
@@ -43,14 +43,14 @@ pub fn likenesses(kinds: &[Moves], set: &Automaton, budget: &Budget) -> Result<V
     Ok(found)
 }
 
-struct Search<'a> {
+struct SymmetryFinder<'a> {
     set: &'a Automaton,
-    budget: &'a Budget,
+    allowance: &'a Allowance,
     /// Whether each rearrangement that was tried keeps the set.
     keeps_set: FxHashMap<Vec<usize>, bool>,
 }
 
-impl Search<'_> {
+impl SymmetryFinder<'_> {
     /// A rearrangement that keeps the set, and takes the moves `from` to the moves `to`.
     fn rearrangement(&mut self, from: &Moves, to: &Moves) -> Result<Option<Vec<usize>>> {
         if from.relation.states() != to.relation.states() {
@@ -58,7 +58,7 @@ impl Search<'_> {
         }
         for places in candidates(&changed(from), &changed(to)) {
             if !self.keeps_set.contains_key(&places) {
-                self.keeps_set.insert(places.clone(), moved(self.set, &places, self.budget)? == *self.set);
+                self.keeps_set.insert(places.clone(), moved(self.set, &places, self.allowance)? == *self.set);
             }
             if self.keeps_set[&places] && self.carries(from, to, &places)? {
                 return Ok(Some(places));
@@ -77,18 +77,18 @@ impl Search<'_> {
         let is_one_to_one = renaming.iter().all(|a| renaming.iter().all(|b| (a.0 == b.0) == (a.1 == b.1)));
         let image = |track: &Variable| renaming.iter().find(|(old, _)| old == track).map(|&(_, new)| new);
         match from.relation.tracks().iter().map(image).collect::<Option<Vec<Variable>>>() {
-            Some(tracks) if is_one_to_one => Ok(from.relation.applied(&tracks, self.budget)? == to.relation),
+            Some(tracks) if is_one_to_one => Ok(from.relation.applied(&tracks, self.allowance)? == to.relation),
             _ => Ok(false),
         }
     }
 }
 
 /// The same set of positions with each pile in its new place.
-fn moved(set: &Automaton, places: &[usize], budget: &Budget) -> Result<Automaton> {
+fn moved(set: &Automaton, places: &[usize], allowance: &Allowance) -> Result<Automaton> {
     let piles = Variable::piles(places.len());
     let image =
         |track: &Variable| piles.iter().position(|pile| pile == track).map_or(*track, |pile| piles[places[pile]]);
-    set.applied(&Vec::from_iter(set.tracks().iter().map(image)), budget)
+    set.applied(&Vec::from_iter(set.tracks().iter().map(image)), allowance)
 }
 
 /// Whether the kind may change each pile.

@@ -2,15 +2,13 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::text::{quoted, suggestion};
-use crate::engine::games;
-use crate::engine::plan::{Plan, Setting, Work};
-use crate::engine::rules::help::RULES;
+use crate::engine::catalog::games;
+use crate::engine::plan::setting::Setting;
 use crate::game::registry::{Entry, GAMES};
 use crate::game::shipped;
 use crate::syntax::ast::Name;
-use crate::syntax::commands;
-use crate::syntax::commands::Usage;
-use crate::syntax::menu::{self, COMMANDS};
+use crate::syntax::keywords::{self};
+use crate::syntax::menu::{self, COMMANDS, Usage};
 
 const FILTER: &str = "\
 A FILTER is any of these, with spaces or `and` between them:
@@ -70,7 +68,7 @@ pub const TOPICS: [(&[&str], &str); 5] = [
 
 fn overview() -> String {
     const FORM_WIDTH: usize = 30;
-    let line = |usage: &&Usage| match usage.form {
+    let line = |usage: &Usage| match usage.form {
         form if form.len() + 2 <= FORM_WIDTH => format!("  {form:FORM_WIDTH$}{}\n", usage.summary),
         form => format!("  {form}\n  {:FORM_WIDTH$}{}\n", "", usage.summary),
     };
@@ -79,10 +77,6 @@ fn overview() -> String {
         "Commands:\n{}`help COMMAND` gives an example. Tab completes, and Ctrl-C stops a command.\n",
         lines.collect::<String>()
     )
-}
-
-pub fn help<'a>(topic: Option<&Name>) -> Result<Plan<'a>> {
-    Ok(Plan::new("answering", Work::Message(text_on(topic)?)))
 }
 
 /// The refusal of a line that starts with no command.
@@ -98,7 +92,7 @@ fn on_game(usage: &str, summary: &str, example: &str) -> String {
     format!("{usage}\n  {summary}\nExample: use {example}; info\n")
 }
 
-fn text_on(topic: Option<&Name>) -> Result<String> {
+pub fn text_on(topic: Option<&Name>) -> Result<String> {
     let Some(Name { text, span }) = topic else { return Ok(overview()) };
     if let Some(usage) = menu::find(text) {
         return Ok(format!("{}\n  {}\nExample: {}\n", usage.form, usage.summary, usage.example));
@@ -109,7 +103,7 @@ fn text_on(topic: Option<&Name>) -> Result<String> {
     if let Some(game) = shipped::find(&text.to_lowercase()) {
         return Ok(on_game(&game.usage(), game.summary, game.example));
     }
-    TOPICS.iter().find(|(names, _)| commands::is_among(text, names)).map(|(_, text)| text.to_string()).ok_or_else(
+    TOPICS.iter().find(|(names, _)| keywords::is_among(text, names)).map(|(_, text)| text.to_string()).ok_or_else(
         || {
             let known = menu::names().chain(TOPICS.map(|(names, _)| names[0])).chain(GAMES.iter().map(Entry::name));
             Error::input(format!("there is no help on {}", quoted(text))).at(span).with_help(suggestion(
@@ -120,3 +114,19 @@ fn text_on(topic: Option<&Name>) -> Result<String> {
         },
     )
 }
+
+const RULES: &str = "\
+define NAME[(PARAMETER, ...)] on POSITION { MOVE; MOVE; ... }
+A POSITION is one of:
+  n                                    one heap
+  (x, y)    (n, pass in 0..1)          piles in order, perhaps confined
+  sorted (a, b, c)                     piles in any order, seen ascending
+  piles(n) p    sorted piles(n) p      the same, as a list
+  partition p    word w                the parts, descending; a list of 0s and 1s
+A MOVE is an option, then any of `for NAME in LIST`, `if CONDITION` and `let NAME = EXPR`. An option is:
+  n-k    (x-k, y)    set(p, i, 0)      the position moved to; with a negative pile it is no move
+  split(a, b)    split(h for h in q)   a sum of positions
+  moves of GAME                        the options of another game
+`help where` has the expressions, and `info` prints the rules of any game to copy from.
+Example: define ray on (x, y) { moves of wythoff; (x-3*k, y-2*k) for k in 1..x }; get ray: 5 8
+";

@@ -3,11 +3,10 @@
 use num_bigint::BigUint;
 
 use crate::base::error::{Error, Result};
-use crate::base::listing::Index;
 use crate::base::report::Source;
-use crate::engine::context::Context;
-use crate::engine::plan::{Plan, Setting};
-use crate::engine::rows::{limited, try_stream};
+use crate::engine::plan::setting::Setting;
+use crate::engine::result::rows::{Stream, limited, try_stream};
+use crate::game::theory::PairAt;
 use crate::select::interval::Interval;
 use crate::syntax::ast::Filter;
 
@@ -32,18 +31,29 @@ fn indices(filter: &Filter) -> Result<Interval> {
     Ok(interval)
 }
 
-pub fn kernel<'a>(Setting { context, game, .. }: Setting<'a>, filter: &'a Filter) -> Result<Plan<'a>> {
-    let pairs = move |context: &Context| {
-        game.theory.as_ref().and_then(|theory| theory.kernel(context.control())).ok_or_else(|| {
-            let help = "`use wythoff`, or list P-positions with `find 0`";
-            Error::input(format!("`kernel` is for NIM(a,b), not {game}")).with_help(help)
-        })
-    };
-    drop(pairs(context)?);
-    let Interval { low, high, .. } = indices(filter)?;
-    let run = move |context: &Context| {
-        context.report.used(Source::Formula);
-        let (pair_at, first) = (pairs(context)?, low.into_parts().1 + &filter.skip);
+/// The P-positions with some indices.
+pub struct Kernel<'a> {
+    indices: Interval,
+    filter: &'a Filter<'a>,
+}
+
+fn pairs(Setting { context, game, .. }: Setting) -> Result<PairAt> {
+    game.theory.as_ref().and_then(|theory| theory.kernel(context.control())).ok_or_else(|| {
+        let help = "`use wythoff`, or list P-positions with `find 0`";
+        Error::input(format!("`kernel` is for NIM(a,b), not {game}")).with_help(help)
+    })
+}
+
+impl<'a> Kernel<'a> {
+    pub fn bind(setting: Setting, filter: &'a Filter) -> Result<Self> {
+        drop(pairs(setting)?);
+        Ok(Self { indices: indices(filter)?, filter })
+    }
+
+    pub fn run(self, setting: Setting) -> Result<Stream> {
+        let Self { indices: Interval { low, high, .. }, filter } = self;
+        setting.context.report.used(Source::Formula);
+        let (pair_at, first) = (pairs(setting)?, low.into_parts().1 + &filter.skip);
         let end = high.map(|high| (high + 1u8).to_biguint().unwrap_or_default());
         let is_wanted = move |n: &BigUint| end.as_ref().is_none_or(|end| n < end);
         let indices = std::iter::successors(Some(first), |n| Some(n + 1u8)).take_while(is_wanted);
@@ -52,7 +62,6 @@ pub fn kernel<'a>(Setting { context, game, .. }: Setting<'a>, filter: &'a Filter
             batch.big(&n).big(&x).big(&y);
             Ok(())
         });
-        Ok((limited(rows, filter.limit), Index::Consecutive))
-    };
-    Ok(Plan::indexed_rows("searching", ["n", "x", "y"], run).detailed("by formula, with no table"))
+        Ok(limited(rows, filter.limit))
+    }
 }

@@ -8,20 +8,19 @@ use crate::base::limits;
 use crate::base::machine::require_growth;
 use crate::base::nimber::{Nimber, Statistic};
 use crate::base::report::Source;
+use crate::engine::catalog::quotients::Quotients;
 use crate::engine::context::Context;
-use crate::engine::heaps::quotients::{Quotients, budget};
-use crate::engine::plan::{Plan, Setting};
-use crate::engine::pursuit::{deadline, search};
-use crate::engine::query::Query;
-use crate::engine::rows::{Stream, stream};
+use crate::engine::plan::query::Query;
+use crate::engine::plan::setting::Setting;
+use crate::engine::result::rows::{Stream, stream};
+use crate::engine::values::period_search::search;
 use crate::game::Game;
 use crate::select::selection::Selection;
-use crate::solve::misere::effort::Effort;
 use crate::solve::period::{Period, Theorem, observe};
 use crate::space::field::Field;
 use crate::syntax::ast::Filter;
 
-const COLUMNS: [&str; 5] = ["preperiod", "period", "saltus", "status", "checked_to"];
+pub const COLUMNS: [&str; 5] = ["preperiod", "period", "saltus", "status", "checked_to"];
 
 struct Verdict {
     period: Option<Period>,
@@ -61,38 +60,56 @@ impl Verdict {
     }
 }
 
-pub fn period<'a>(Setting { context, game, .. }: Setting<'a>, filter: &Filter) -> Result<Plan<'a>> {
-    const TASK: &str = "looking for a period";
-    let selection = Selection::bind(game, filter)?;
-    let is_unbroken = selection.is_box() && filter.paging.is_none();
-    match selection.free_piles(&*game.space)[..] {
-        _ if is_unbroken && game.is_one_heap() && game.statistic == Statistic::Misere => {
-            let plan = Plan::rows(TASK, COLUMNS, move |context| Ok(of_elements(context, game, &selection)?.row()));
-            Ok(plan.detailed("extends the misère quotient as far as a proof needs"))
-        }
-        _ if is_unbroken && game.is_one_heap() => {
-            let detail = match selection.upper(Field::Heap) {
+/// What a period is sought in.
+pub enum PeriodOf {
+    /// The elements of single heaps in the misère quotient.
+    Elements(Selection),
+    /// The values of single heaps.
+    Heaps(Selection),
+    /// The values of positions that differ in this pile alone.
+    Row(Query, Field),
+}
+
+impl PeriodOf {
+    pub fn detail(&self) -> Option<String> {
+        Some(match self {
+            Self::Elements(_) => "extends the misère quotient as far as a proof needs".into(),
+            Self::Heaps(selection) => match selection.upper(Field::Heap) {
                 Some(bound) => format!("extends the table as far as a proof needs, and to heap {bound} at most"),
                 None => "extends the table as far as a proof needs, within the budget".into(),
-            };
-            Ok(Plan::rows(TASK, COLUMNS, move |context| Ok(of_heaps(context, game, &selection)?.row()))
-                .detailed(detail))
-        }
-        [pile] if is_unbroken => {
-            let query = Query::plan(context, game, selection)?;
-            let planned = query.clone();
-            Ok(Plan::rows(TASK, COLUMNS, move |context| Ok(of_row(context, &planned, pile)?.row())).over(query))
-        }
-        _ => {
-            let help =
-                "write `period heap<=1000` in a one-heap game, or fix all piles but one, as in `period x1=3 x2<=2000`";
-            Err(Error::input("a period needs an unbroken run of positions that differ in one pile").with_help(help))
+            },
+            Self::Row(..) => return None,
+        })
+    }
+
+    pub fn run(self, Setting { context, game, .. }: Setting) -> Result<Stream> {
+        let verdict = match self {
+            Self::Elements(selection) => of_elements(context, game, &selection),
+            Self::Heaps(selection) => of_heaps(context, game, &selection),
+            Self::Row(query, pile) => of_row(context, &query, pile),
+        };
+        verdict.map(Verdict::row)
+    }
+
+    pub fn bind(Setting { context, game, .. }: Setting, filter: &Filter) -> Result<Self> {
+        let selection = Selection::bind(game, filter)?;
+        let is_unbroken = selection.is_box() && filter.paging.is_none();
+        match selection.free_piles(&*game.space)[..] {
+            _ if is_unbroken && game.is_one_heap() && game.statistic == Statistic::Misere => {
+                Ok(Self::Elements(selection))
+            }
+            _ if is_unbroken && game.is_one_heap() => Ok(Self::Heaps(selection)),
+            [pile] if is_unbroken => Ok(Self::Row(Query::plan(context, game, selection)?, pile)),
+            _ => {
+                let help = "write `period heap<=1000` in a one-heap game, or fix all piles but one, as in `period x1=3 x2<=2000`";
+                Err(Error::input("a period needs an unbroken run of positions that differ in one pile").with_help(help))
+            }
         }
     }
 }
 
 fn of_heaps(context: &Context, game: &Game, selection: &Selection) -> Result<Verdict> {
-    let (table, theorem) = (context.catalogue.table(game), Theorem::covering(game));
+    let (table, theorem) = (context.catalog.table(game), Theorem::covering(game));
     let (first, bound) = (selection.range(Field::Heap).low, selection.upper(Field::Heap));
     let proved = |period: Period| {
         let last = theorem?.values_needed(period.start, period.length) - 1;
@@ -105,9 +122,9 @@ fn of_heaps(context: &Context, game: &Game, selection: &Selection) -> Result<Ver
         return Ok(verdict);
     }
     let (values, period) = match bound {
-        Some(bound) => search(context, &table, bound, None)?,
-        None if theorem.is_some() => search(context, &table, u64::MAX, deadline())?,
-        None => search(context, &table, context.open_bound(game, context.stored_level(game)?)?, None)?,
+        Some(bound) => search(context, game, bound, false)?,
+        None if theorem.is_some() => search(context, game, u64::MAX, true)?,
+        None => search(context, game, context.open_bound(game, context.stored_level(game)?)?, false)?,
     };
     period.and_then(proved).map_or_else(|| Verdict::observed_from(&values, first), Ok)
 }
@@ -122,8 +139,8 @@ fn of_elements(context: &Context, game: &Game, selection: &Selection) -> Result<
         None if quotients.theorem().is_some() => u64::MAX,
         None => context.open_bound(game, quotient.heaps().checked_sub(1).max(context.stored_level(game)?))?,
     };
-    let effort = if splits && bound.is_some() { Effort::FULL } else { budget() };
-    match quotients.extend(&mut quotient, last, effort) {
+    let control = if splits && bound.is_some() { context.control().clone() } else { context.budgeted_share() };
+    match quotients.extend(&mut quotient, last, &control) {
         Ok(()) => {}
         Err(error) if !splits && matches!(error.kind(), ErrorKind::Limit | ErrorKind::Input) => {
             context.control().note(format!("{error}; so this is about the misère values of single heaps"));

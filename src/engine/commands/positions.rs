@@ -5,70 +5,75 @@ use num_bigint::BigUint;
 use crate::base::batch::Batch;
 use crate::base::error::Result;
 use crate::engine::context::Context;
-use crate::engine::options::{Goal, options};
-use crate::engine::partitions::{is_word_as_partition, write_partition};
-use crate::engine::plan::{Plan, Setting};
-use crate::engine::rows::{Stream, limited, stream, try_stream};
-use crate::engine::subject::{Part, Subject, outcome, push_value};
-use crate::engine::supply::Supply;
-use crate::engine::values::Values;
+use crate::engine::exec::moves::{Goal, options};
+use crate::engine::plan::setting::Setting;
+use crate::engine::plan::target::{Lookup, Part, Target, is_word_as_partition, push_value, write_partition};
+use crate::engine::result::rows::{Stream, limited, stream, try_stream};
+use crate::engine::values::access::AccessPath;
+use crate::engine::values::resolver::Values;
 use crate::game::Game;
 use crate::game::theory::Known;
 use crate::space::notation::Notation;
 use crate::space::position::Position;
-use crate::syntax::ast::Target;
+use crate::syntax::ast::TypedTarget;
 
-pub fn get<'a>(Setting { context, game, .. }: Setting, target: &Target) -> Result<Plan<'a>> {
-    let subject = Subject::bind(context, game, target)?;
-    let supplies = subject.supplies(context)?;
-    let (columns, planned) = (subject.columns().into_iter().chain(["outcome".into()]), supplies.clone());
-    let run = move |context: &Context| {
-        let known = subject.evaluate_by(context, &planned)?;
-        Ok(stream([subject], move |subject, batch| {
-            subject.push_row(&known, batch);
-            batch.word(outcome(known.loses(subject.statistic())));
-        }))
-    };
-    Ok(Plan::rows("looking up", columns, run).supplied_by(supplies))
+/// The columns of `get`.
+pub fn columns(lookup: &Lookup) -> Vec<String> {
+    lookup.target.columns().into_iter().chain(["outcome".into()]).collect()
 }
 
-/// The `moves` command, or with `winning` the `best` command.
-pub fn moves<'a>(
-    Setting { context, game, .. }: Setting,
-    target: &Target,
-    winning: bool,
+/// The one row of `get`.
+pub fn row(known: Known, target: Target) -> Stream {
+    stream([target], move |target, batch| {
+        target.push_row(&known, batch);
+        batch.word(known.outcome(target.statistic()).letter());
+    })
+}
+
+/// The `moves` command, or the `best` command.
+pub struct Moves {
+    pub lookup: Lookup,
+    /// For each part of the target.
+    writers: Vec<OptionWriter>,
+    only_winning: bool,
     limit: Option<u64>,
-) -> Result<Plan<'a>> {
-    let subject = Subject::bind(context, game, target)?;
-    let supplies = subject.supplies(context)?;
-    let columns: &[&str] = match subject {
-        Subject::Single(_) => &["to", "value"],
-        Subject::Sum(_) if winning => &["part", "to"],
-        Subject::Sum(_) => &["part", "to", "value"],
-    };
-    let parts = subject.parts().iter().zip(&supplies).zip(target);
-    let movers: Vec<Mover> = parts.map(|((part, supply), (_, typed))| Mover::new(part, supply, typed)).collect();
-    let run = move |context: &Context| {
-        let moves = match &subject {
-            Subject::Single(_) => moves_of_one(context, &movers[0], winning, limit)?,
-            Subject::Sum(_) => moves_of_sum(context, &movers, winning, limit)?,
-        };
-        Ok(limited(moves, limit))
-    };
-    Ok(Plan::rows("trying moves", columns.iter().copied(), run).supplied_by(supplies))
 }
 
 /// A part whose moves are listed.
-struct Mover {
-    part: Part,
-    supply: Supply,
-    writer: OptionWriter,
+struct Mover<'a> {
+    part: &'a Part,
+    access_path: &'a AccessPath,
+    writer: &'a OptionWriter,
 }
 
-impl Mover {
-    fn new(part: &Part, supply: &Supply, typed: &Notation) -> Self {
-        let writer = OptionWriter { game: part.game.clone(), as_partitions: is_word_as_partition(&part.game, typed) };
-        Self { part: part.clone(), supply: supply.clone(), writer }
+impl Moves {
+    pub fn bind(setting: Setting, typed: &TypedTarget, only_winning: bool, limit: Option<u64>) -> Result<Self> {
+        let lookup = Lookup::of(setting, typed)?;
+        let writer = |(Part { game, .. }, (_, notation)): (&Part, &(_, Notation))| OptionWriter {
+            game: game.clone(),
+            as_partitions: is_word_as_partition(game, notation),
+        };
+        Ok(Self { writers: lookup.target.parts().iter().zip(typed).map(writer).collect(), lookup, only_winning, limit })
+    }
+
+    pub fn columns(&self) -> &'static [&'static str] {
+        match self.lookup.target {
+            Target::Single(_) => &["to", "value"],
+            Target::Sum(_) if self.only_winning => &["part", "to"],
+            Target::Sum(_) => &["part", "to", "value"],
+        }
+    }
+
+    pub fn run(&self, context: &Context) -> Result<Stream> {
+        let Self { lookup: Lookup { target, access_paths }, only_winning, limit, .. } = self;
+        let parts = target.parts().iter().zip(access_paths).zip(&self.writers);
+        let movers: Vec<Mover> =
+            parts.map(|((part, access_path), writer)| Mover { part, access_path, writer }).collect();
+        let moves = match target {
+            Target::Single(_) => moves_of_one(context, &movers[0], *only_winning, *limit)?,
+            Target::Sum(_) => moves_of_sum(context, &movers, *only_winning, *limit)?,
+        };
+        Ok(limited(moves, *limit))
     }
 }
 
@@ -93,8 +98,8 @@ impl OptionWriter {
 }
 
 fn moves_of_one(context: &Context, mover: &Mover, winning: bool, limit: Option<u64>) -> Result<Stream> {
-    let Mover { part, supply, writer } = mover;
-    let (writer, values) = (writer.clone(), Values::open(context, supply, &part.position)?);
+    let Mover { part, access_path, writer } = *mover;
+    let (writer, values) = (writer.clone(), Values::open(context, access_path, &part.position)?);
     let options = options(context, part, values, if winning { Goal::Losing } else { Goal::All }, limit)?;
     Ok(try_stream(options, move |option, batch| {
         let (to, known) = option?;
@@ -107,7 +112,7 @@ fn moves_of_one(context: &Context, mover: &Mover, winning: bool, limit: Option<u
 fn moves_of_sum(context: &Context, movers: &[Mover], winning: bool, limit: Option<u64>) -> Result<Stream> {
     let mut valued = Vec::new();
     for mover in movers {
-        let mut values = Values::open(context, &mover.supply, &mover.part.position)?;
+        let mut values = Values::open(context, mover.access_path, &mover.part.position)?;
         valued.push((mover, values.exact(&mover.part.position)?, values));
     }
     let total = valued.iter().fold(BigUint::ZERO, |total, (_, value, _)| total ^ value);
@@ -119,7 +124,7 @@ fn moves_of_sum(context: &Context, movers: &[Mover], winning: bool, limit: Optio
     for (number, (mover, value, values)) in (1u64..).zip(valued) {
         let (writer, others) = (mover.writer.clone(), value ^ &total);
         let goal = if winning { Goal::Value(others.clone()) } else { Goal::All };
-        let options = options(context, &mover.part, values, goal, limit)?;
+        let options = options(context, mover.part, values, goal, limit)?;
         moves.push(options.map(move |option| (number, writer.clone(), others.clone(), option)));
     }
     Ok(try_stream(moves.into_iter().flatten(), move |(number, writer, others, option), batch| {

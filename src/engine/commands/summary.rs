@@ -8,15 +8,14 @@ use crate::base::error::{Error, Result};
 use crate::base::listing::Index;
 use crate::base::text::{polynomial, quoted};
 use crate::engine::context::Context;
-use crate::engine::lookups::Lookups;
-use crate::engine::plan::{Plan, Setting};
-use crate::engine::query::Query;
-use crate::engine::rows::{Stream, limited, stream};
+use crate::engine::plan::query::Query;
+use crate::engine::plan::setting::Setting;
+use crate::engine::result::rows::{Stream, limited, stream};
+use crate::engine::values::lookups::Lookups;
 use crate::game::Game;
 use crate::select::board::{pile_count, resolve_field};
 use crate::select::computed::{Computed, Outside};
 use crate::select::matches::{Groups, Matches};
-use crate::select::selection::Selection;
 use crate::select::tally::allow_groups;
 use crate::space::field::{Field, NO_FIELDS};
 use crate::syntax::ast::{Column, Filter};
@@ -34,12 +33,12 @@ fn paged<T: Send + 'static>(
 /// What the rows are grouped by.
 enum Grouping {
     Fields(Vec<Field>),
-    Computed(Vec<Computed>, Lookups),
+    Computed(Vec<Computed>),
 }
 
 impl Grouping {
     /// The grouping, and the names of its columns.
-    fn bind(context: &Context, game: &Game, by: &[Column]) -> Result<(Self, Vec<String>)> {
+    fn bind(game: &Game, by: &[Column]) -> Result<(Self, Vec<String>)> {
         let (mut fields, mut names) = (Vec::new(), Vec::new());
         for column in by {
             let field = column.bare_name().map(|name| resolve_field(&*game.space, name)).transpose()?;
@@ -56,14 +55,13 @@ impl Grouping {
         }
         let keys =
             by.iter().map(|column| Computed::number(game, &column.as_expression())).collect::<Result<Vec<_>>>()?;
-        let lookups = Lookups::bind(context, game, keys.iter())?;
-        Ok((Self::Computed(keys, lookups), names))
+        Ok((Self::Computed(keys), names))
     }
 
-    fn tally(&self, context: &Context, matches: &dyn Matches) -> Result<Groups> {
-        let (keys, lookups) = match self {
+    fn tally(&self, context: &Context, matches: &dyn Matches, lookups: &Lookups) -> Result<Groups> {
+        let keys = match self {
             Self::Fields(fields) => return matches.tally(fields),
-            Self::Computed(keys, lookups) => (keys, lookups),
+            Self::Computed(keys) => keys,
         };
         let mut groups = Groups::new();
         let mut add = |key: Result<Vec<i64>>, count: BigUint| {
@@ -95,38 +93,53 @@ impl Grouping {
     }
 }
 
-pub fn count<'a>(setting: Setting, filter: &'a Filter, by: &[Column]) -> Result<Plan<'a>> {
-    let (grouping, names) = Grouping::bind(setting.context, setting.game, by)?;
-    count_by(setting, filter, grouping, names)
-}
-
-pub fn dist<'a>(setting: Setting, filter: &'a Filter) -> Result<Plan<'a>> {
-    count_by(setting, filter, Grouping::Fields(vec![Field::Value]), vec![Field::Value.to_string()])
-}
-
-fn count_by<'a>(
-    Setting { context, game, .. }: Setting,
-    filter: &'a Filter,
+/// The `count` command, or the `dist` command.
+pub struct Count<'a> {
+    pub query: Query,
+    /// For the expressions that it groups by.
+    pub lookups: Lookups,
     by: Grouping,
     names: Vec<String>,
-) -> Result<Plan<'a>> {
-    let query = Query::plan(context, game, Selection::bind(game, filter)?)?;
-    let (planned, is_total) = (query.clone(), names.is_empty());
-    let run = move |context: &Context| {
-        let mut groups: Vec<(Vec<i64>, BigUint)> = by.tally(context, &*planned.open(context)?)?.into_iter().collect();
-        if is_total && groups.is_empty() {
+    filter: &'a Filter<'a>,
+}
+
+impl<'a> Count<'a> {
+    pub fn bind(setting: Setting, filter: &'a Filter, by: &[Column]) -> Result<Self> {
+        let (by, names) = Grouping::bind(setting.game, by)?;
+        Self::grouped(setting, filter, by, names)
+    }
+
+    pub fn by_value(setting: Setting, filter: &'a Filter) -> Result<Self> {
+        Self::grouped(setting, filter, Grouping::Fields(vec![Field::Value]), vec![Field::Value.to_string()])
+    }
+
+    fn grouped(setting: Setting, filter: &'a Filter, by: Grouping, names: Vec<String>) -> Result<Self> {
+        let keys = if let Grouping::Computed(keys) = &by { &keys[..] } else { &[] };
+        let lookups = Lookups::bind(setting.context, setting.game, keys.iter())?;
+        Ok(Self { query: Query::of_filter(setting, filter)?, lookups, by, names, filter })
+    }
+
+    pub fn columns(&self) -> Vec<String> {
+        self.names.iter().cloned().chain(["count".into()]).collect()
+    }
+
+    /// The rows, and what a b-file of them is indexed by.
+    pub fn run(&self, context: &Context) -> Result<(Stream, Index)> {
+        let Self { query, lookups, by, names, filter } = self;
+        let mut groups: Vec<(Vec<i64>, BigUint)> =
+            by.tally(context, &*query.open(context)?, lookups)?.into_iter().collect();
+        if names.is_empty() && groups.is_empty() {
             groups.push((Vec::new(), BigUint::ZERO));
         }
-        let index = match &by {
-            Grouping::Fields(fields) if fields.len() == 1 => group_index(&planned, fields[0], filter, &groups),
+        let index = match by {
+            Grouping::Fields(fields) if fields.len() == 1 => group_index(query, fields[0], filter, &groups),
             _ => Index::Place,
         };
         let fill = |(key, count): (Vec<i64>, BigUint), batch: &mut Batch| {
             key.into_iter().fold(batch, Batch::number).big(&count);
         };
         Ok((paged(filter, groups, fill), index))
-    };
-    Ok(Plan::indexed_rows("counting", names.into_iter().chain(["count".into()]), run).over(query))
+    }
 }
 
 /// The span of a b-file of the groups by one field.
@@ -140,21 +153,19 @@ fn group_index(query: &Query, field: Field, filter: &Filter, groups: &[(Vec<i64>
     Index::Groups { low: first.map_or(low, |(key, _)| key[0] as u64), high: None }
 }
 
-pub fn gf<'a>(Setting { context, game, .. }: Setting, filter: &'a Filter) -> Result<Plan<'a>> {
-    let by_total = filter.by_total.is_some() && pile_count(&*game.space) > 0;
-    let level = if by_total { Field::Total } else { game.space.level_field() };
-    let query = Query::plan(context, game, Selection::bind(game, filter)?)?;
-    let planned = query.clone();
-    let run = move |context: &Context| {
-        let groups: Vec<_> = planned.open(context)?.tally(&[level, Field::Value])?.into_iter().collect();
-        let written = |terms: &[(Vec<i64>, BigUint)]| {
-            let highest_first = terms.iter().rev().map(|(key, count)| (key[1] as u64, count));
-            (terms[0].0[0], polynomial('q', highest_first))
-        };
-        let levels = groups.chunk_by(|(a, _), (b, _)| a[0] == b[0]).map(written).collect();
-        Ok(paged(filter, levels, |(level, polynomial): (i64, String), batch| {
-            batch.number(level).text(&polynomial);
-        }))
+/// The field for whose every number `gf` gives a polynomial.
+pub fn level(Query { game, .. }: &Query, filter: &Filter) -> Field {
+    if filter.by_total.is_some() && pile_count(&*game.space) > 0 { Field::Total } else { game.space.level_field() }
+}
+
+pub fn gf(context: &Context, query: &Query, filter: &Filter) -> Result<Stream> {
+    let groups: Vec<_> = query.open(context)?.tally(&[level(query, filter), Field::Value])?.into_iter().collect();
+    let written = |terms: &[(Vec<i64>, BigUint)]| {
+        let highest_first = terms.iter().rev().map(|(key, count)| (key[1] as u64, count));
+        (terms[0].0[0], polynomial('q', highest_first))
     };
-    Ok(Plan::rows("counting", [level.to_string(), "polynomial".into()], run).over(query))
+    let levels = groups.chunk_by(|(a, _), (b, _)| a[0] == b[0]).map(written).collect();
+    Ok(paged(filter, levels, |(level, polynomial): (i64, String), batch| {
+        batch.number(level).text(&polynomial);
+    }))
 }

@@ -1,81 +1,80 @@
 //! `verify`: everything stored that can answer a query, against the rules alone.
 
+use super::proofs::recheck::verify_proofs;
 use crate::base::error::Result;
-use crate::base::machine::require_memory;
 use crate::base::nimber::Nimber;
 use crate::base::report::Source;
 use crate::base::text::{counted, grouped};
-use crate::engine::build::level_holding;
+use crate::engine::catalog::positions::StoredPositions;
+use crate::engine::catalog::quotients;
+use crate::engine::catalog::tables::GameTable;
 use crate::engine::context::Context;
-use crate::engine::heaps::quotients;
-use crate::engine::kept::Kept;
-use crate::engine::plan::{Plan, Setting};
-use crate::engine::proofs::recheck::verify_proofs;
-use crate::engine::reader;
-use crate::engine::rows::stream;
-use crate::engine::supply::{Access, Supply};
+use crate::engine::plan::setting::Setting;
+use crate::engine::result::rows::{Stream, stream};
+use crate::engine::values::access::{AccessPath, Purpose};
+use crate::engine::values::check;
 use crate::game::Game;
 use crate::select::selection::Selection;
-use crate::solve::defined::search::Search;
-use crate::solve::job::Job;
 use crate::solve::method::Trust;
-use crate::solve::period::{Attempt, Period, Theorem};
-use crate::solve::sink::Sink;
-use crate::solve::solver::{NothingKnown, Prior, Progress};
+use crate::solve::search::Search;
+use crate::solve::solver::Progress;
 use crate::store::manifest::Manifest;
-use crate::store::table::Table;
 use crate::syntax::ast::Filter;
 
-pub fn verify<'a>(Setting { context, game, .. }: Setting<'a>, filter: &Filter) -> Result<Plan<'a>> {
+/// The path to the filter's level, if it has a bound.
+pub fn bind(Setting { context, game, .. }: Setting, filter: &Filter) -> Result<Option<AccessPath>> {
     filter.require_unpaged("verify")?;
     let bound = Selection::bind(game, filter)?.top_level(&*game.space)?;
-    let supply = bound.map(|level| Supply::plan(context, game, level, Access::Check)).transpose()?;
-    let planned = supply.clone();
-    let run = move |context: &Context| {
-        let table = &context.catalogue.table(game).table;
-        // It is the disk that is checked, not the cache.
-        table.forget();
-        let reach = planned.map(|supply| supply.open(context)).transpose()?.flatten().map(|reader| reader.level());
-        let manifest = table.manifest()?;
-        let (heaps, wrong_quotients) = quotients::verify(context, game)?;
-        let kept = kept_values(context, game, bound)?;
-        let checked_apart = heaps + kept.len() as u64;
-        let (proofs, wrong_proofs) = verify_proofs(context, game)?;
-        if manifest.values + checked_apart + proofs == 0 {
-            context.report.found(format!("nothing of {game} is stored, so nothing was checked"));
-        } else if reach < bound {
-            context.control().note(format!("the table of {game} ends before that, so this covers only what is stored"));
-        }
-        context.report.used(Source::Stored);
-        let end = bound.and_then(|level| game.space.size(level).ok()).unwrap_or(u64::MAX).min(manifest.values);
-        let wrong = wrong_values(context, game, table, &manifest, end)?
-            + wrong_periods(context, game, table, &manifest)?
-            + wrong_kept_values(context, game, &kept)?
-            + wrong_proofs;
-        Ok(stream([wrong + wrong_quotients], move |wrong, batch| {
-            batch.number(end + checked_apart).number(wrong);
-        }))
-    };
-    let plan = Plan::rows("verifying", ["checked", "wrong"], run).supplied_by(supply.into_iter().collect());
-    Ok(plan.detailed("solves it again by the rules alone"))
+    bound.map(|level| AccessPath::plan(context, game, level, Purpose::Check)).transpose()
 }
 
-/// How many of the first `end` values the rules contradict.
-fn wrong_values(context: &Context, game: &Game, table: &Table, manifest: &Manifest, end: u64) -> Result<u64> {
-    let mut run = Job::new(game, level_holding(game, end), Trust::RulesOnly)?.start(0)?;
-    let mut comparison = Comparison { stored: reader::stored(table, manifest), rank: 0, wrong: 0 };
-    run.fill(end, &mut NothingKnown, &mut comparison, context.control())?;
-    if comparison.wrong > 0 {
-        let (wrong, checked) = (grouped(comparison.wrong), counted(end, "stored value"));
-        context.report.found(format!("the rules contradict {wrong} of {checked}; `drop {game}` and compute it again"));
+pub fn verify(Setting { context, game, .. }: Setting, path: Option<&AccessPath>) -> Result<Stream> {
+    let (table, bound) = (context.catalog.stored_table(game), path.map(|path| path.level));
+    // It is the disk that is checked, not the cache.
+    table.table.forget();
+    path.filter(|_| !table.table.is_read_only()).map(|path| path.open(context)).transpose()?;
+    let extent = table.extent()?;
+    let manifest = &extent.manifest;
+    let (heaps, wrong_quotients) = quotients::verify(context, game)?;
+    let positions = stored_positions(context, game, bound)?;
+    let checked_apart = heaps + positions.len() as u64;
+    let (proofs, wrong_proofs) = verify_proofs(context, game)?;
+    if manifest.values + checked_apart + proofs == 0 {
+        context.report.found(format!("nothing of {game} is stored, so nothing was checked"));
+    } else if extent.level() < bound {
+        context.control().note(format!("the table of {game} ends before that, so this covers only what is stored"));
     }
-    Ok(comparison.wrong)
+    context.report.used(Source::Stored);
+    let end = bound.and_then(|level| game.space.size(level).ok()).unwrap_or(u64::MAX).min(manifest.values);
+    let wrong = wrong_in_table(context, game, &table, manifest, end)? + wrong_positions(context, game, &positions)?;
+    Ok(stream([wrong + wrong_proofs + wrong_quotients], move |wrong, batch| {
+        batch.number(end + checked_apart).number(wrong);
+    }))
+}
+
+/// How many of the first `end` values the rules contradict, and 1 more if they do not prove the table's period.
+fn wrong_in_table(context: &Context, game: &Game, table: &GameTable, manifest: &Manifest, end: u64) -> Result<u64> {
+    let advice = format!("`drop {game}` and compute it again");
+    let wrong =
+        if end > 0 { check::wrong_values(table, manifest, end, Trust::RulesOnly, context.control())?.count } else { 0 };
+    if wrong > 0 {
+        context.report.found(format!(
+            "the rules contradict {} of {}; {advice}",
+            grouped(wrong),
+            counted(end, "stored value")
+        ));
+    }
+    let has_wrong_period = check::has_wrong_period(table, manifest)?;
+    if let Some((start, length)) = manifest.period.filter(|_| has_wrong_period) {
+        context.report.found(format!("the values do not prove the stored period {length} from heap {start}; {advice}"));
+    }
+    Ok(wrong + u64::from(has_wrong_period))
 }
 
 /// The values that `compute POSITION` has kept, up to a level. A search past it may take hours.
-fn kept_values(context: &Context, game: &Game, bound: Option<u64>) -> Result<Vec<(Vec<u64>, Nimber)>> {
+fn stored_positions(context: &Context, game: &Game, bound: Option<u64>) -> Result<Vec<(Vec<u64>, Nimber)>> {
     let is_within = |(position, _): &(Vec<u64>, Nimber)| bound.is_none_or(|bound| game.space.level(position) <= bound);
-    let (within, beyond): (Vec<_>, Vec<_>) = Kept::read(context, game)?.entries(game).partition(is_within);
+    let (within, beyond): (Vec<_>, Vec<_>) = StoredPositions::read(context, game)?.entries(game).partition(is_within);
     if !beyond.is_empty() {
         let beyond = counted(beyond.len(), "kept value");
         context.control().note(format!("this leaves out {beyond} past its bound; `verify` alone checks them too"));
@@ -84,65 +83,18 @@ fn kept_values(context: &Context, game: &Game, bound: Option<u64>) -> Result<Vec
 }
 
 /// How many of these values a search by the rules alone contradicts.
-fn wrong_kept_values(context: &Context, game: &Game, kept: &[(Vec<u64>, Nimber)]) -> Result<u64> {
+fn wrong_positions(context: &Context, game: &Game, positions: &[(Vec<u64>, Nimber)]) -> Result<u64> {
     let mut search = Search::new(game).by_rules_alone();
     let progress = Progress { control: context.control(), task: "verifying kept values", done: 0, total: 0 };
     let mut wrong = 0;
-    for (position, value) in kept {
-        wrong += u64::from(search.value(position, &mut |_| Ok(None), &progress)? != Some(*value));
+    for (position, value) in positions {
+        wrong += u64::from(search.value(position, &mut |_| Ok(None), &progress)? != *value);
     }
     if wrong > 0 {
-        let (wrong, checked) = (grouped(wrong), counted(kept.len(), "kept value"));
+        let (wrong, checked) = (grouped(wrong), counted(positions.len(), "kept value"));
         context.report.found(format!(
             "the rules contradict {wrong} of {checked}; `drop {game} with proofs` and compute it again"
         ));
     }
     Ok(wrong)
-}
-
-/// 1 if the table has a period that its values do not prove, and otherwise 0. A period answers at every heap.
-fn wrong_periods(context: &Context, game: &Game, table: &Table, manifest: &Manifest) -> Result<u64> {
-    let Some((start, length)) = manifest.period else { return Ok(0) };
-    if let Some(theorem) = Theorem::covering(game) {
-        let needed = theorem.values_needed(start, length).min(manifest.values);
-        require_memory(16.0 * needed as f64, || "checking the period".into())?;
-        let values = reader::first_values(table, manifest, needed)?;
-        if theorem.attempt(&values) == Attempt::Proved(Period { start, length, saltus: 0 }) {
-            return Ok(0);
-        }
-    }
-    context.report.found(format!(
-        "the values do not prove the stored period {length} from heap {start}; `drop {game}` and compute it again"
-    ));
-    Ok(1)
-}
-
-/// Counts the stored values that differ from fresh ones.
-struct Comparison<P> {
-    stored: P,
-    rank: u64,
-    wrong: u64,
-}
-
-impl<P: Prior> Sink for Comparison<P> {
-    fn end(&self) -> u64 {
-        self.rank
-    }
-
-    fn push(&mut self, mut fresh: &[Nimber]) -> Result<()> {
-        while !fresh.is_empty() {
-            let stored = self.stored.known_from(self.rank)?;
-            let count = stored.len().min(fresh.len());
-            if stored[..count] != fresh[..count] {
-                self.wrong += stored.iter().zip(fresh).filter(|(stored, fresh)| stored != fresh).count() as u64;
-            }
-            fresh = &fresh[count..];
-            self.rank += count as u64;
-        }
-        Ok(())
-    }
-
-    fn task(&self) -> &'static str {
-        "verifying"
-    }
 }

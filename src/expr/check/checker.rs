@@ -74,12 +74,12 @@ impl<'s> Checker<'s> {
     /// A new variable.
     pub fn declare(&mut self, name: &Name, ty: Type) -> Result<Slot> {
         self.bind(name, Node::Variable(self.variables.len()), ty.clone())?;
-        Ok(self.allot(name.text, ty))
+        Ok(self.allot(name.text))
     }
 
     /// A new slot that no name leads to.
-    pub fn allot(&mut self, name: &str, ty: Type) -> Slot {
-        self.variables.push(Variable { name: name.to_lowercase(), ty });
+    pub fn allot(&mut self, name: &str) -> Slot {
+        self.variables.push(Variable { name: name.to_lowercase() });
         self.variables.len() - 1
     }
 

@@ -198,7 +198,7 @@ impl<'l, 'a> RulesChecker<'l, 'a> {
             Node::Comprehension(item, clauses) => (*item, clauses),
             _ => {
                 let ty = list.ty.item().cloned().unwrap_or(Type::Number);
-                let slot = self.checker.allot("part", ty.clone());
+                let slot = self.checker.allot("part");
                 (Expr { node: Node::Variable(slot), ty, span: list.span.clone() }, vec![Clause::For(slot, list)])
             }
         };

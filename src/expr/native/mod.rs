@@ -9,7 +9,6 @@ pub mod flat;
 #[cfg(not(feature = "jit"))]
 mod no_code;
 pub mod numbering;
-pub mod output;
 pub mod program;
 pub mod shapes;
 pub mod source;

@@ -1,7 +1,6 @@
 //! What stands for machine code in a build without the feature `jit`: there is never any.
 
-use super::output::Found;
-use super::source::Source;
+use super::source::{Found, Source};
 use super::tally::Tally;
 
 /// It cannot be made.
@@ -20,7 +19,7 @@ impl Machine {
         match *self {}
     }
 
-    pub fn steps(&self) -> u64 {
+    pub fn work(&self, _: u64) -> u64 {
         match *self {}
     }
 

@@ -5,10 +5,9 @@ use super::code::machine::Machine;
 use super::flat::piles;
 #[cfg(not(feature = "jit"))]
 use super::no_code::Machine;
-use super::output::Found;
-use super::source::Source;
+use super::source::{Found, Source};
 use super::tally::Tally;
-use crate::base::limits::rules::LIST;
+use crate::base::limits::LIST;
 use crate::expr::ruleset::Board;
 
 /// The room for each list, in words. A program that runs out is compiled again with the next.
@@ -67,9 +66,9 @@ impl Program {
         Some(self.machine.listed())
     }
 
-    /// How many times the loops went round for the last position.
+    /// The work for the last position, where a turn of a loop takes so much.
     #[inline]
-    pub fn steps(&self) -> u64 {
-        self.machine.steps()
+    pub fn work(&self, a_step: u64) -> u64 {
+        self.machine.work(a_step)
     }
 }

@@ -68,6 +68,7 @@ impl Tally {
     }
 
     /// The cells, the marks and what to write there, for generated code.
+    #[cfg(feature = "jit")]
     pub(super) fn parts(&mut self) -> (&[u32], &mut [u32], u32) {
         (&self.cells, &mut self.marks, self.round)
     }

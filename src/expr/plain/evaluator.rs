@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::value::Value;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::limits::rules::{HELD, STEPS};
+use crate::base::limits::{HELD, STEPS};
 use crate::base::text::counted;
 use crate::expr::arithmetic::{self, compare};
 use crate::expr::tree::{Clause, Expr, Logic, Node, Slot, Type};
@@ -18,10 +18,13 @@ pub const STOP: Flow = Ok(ControlFlow::Break(()));
 /// The steps between two looks at whether the user has interrupted.
 const STEPS_PER_POLL: u64 = 1 << 14;
 
+/// The work of one step.
+pub const A_STEP: u64 = 25;
+
 /// Answers what an expression asks of the world outside it.
 pub trait Host {
-    /// Fails if the user has interrupted.
-    fn poll(&self) -> Result<()> {
+    /// Hears of so many more steps, and fails if the evaluation is to stop.
+    fn poll(&self, _steps: u64) -> Result<()> {
         Ok(())
     }
 
@@ -42,8 +45,8 @@ pub struct NoHost;
 impl Host for NoHost {}
 
 impl Host for Control {
-    fn poll(&self) -> Result<()> {
-        self.check()
+    fn poll(&self, steps: u64) -> Result<()> {
+        self.spend(A_STEP * steps)
     }
 }
 
@@ -54,7 +57,10 @@ pub struct Evaluator<'a> {
     pub(super) host: &'a dyn Host,
     pub(super) steps: u64,
     pub(super) most_steps: u64,
-    next_poll: u64,
+    /// The steps that the host has heard of.
+    pub(super) polled: u64,
+    /// The work of number theory so far, which machine code does no quicker.
+    pub(super) arithmetic: u64,
     /// The size of all that the slots hold.
     held: u64,
     /// After a failure, the variables of the loops that it ended, innermost first.
@@ -71,7 +77,8 @@ impl<'a> Evaluator<'a> {
             host,
             steps: 0,
             most_steps: STEPS.most,
-            next_poll: STEPS_PER_POLL,
+            polled: 0,
+            arithmetic: 0,
             held: 0,
             failed_within: Vec::new(),
         }
@@ -84,11 +91,12 @@ impl<'a> Evaluator<'a> {
         if self.steps > self.most_steps {
             return Err(STEPS.exceeded());
         }
-        if self.steps >= self.next_poll {
-            self.next_poll = self.steps + STEPS_PER_POLL;
-            self.host.poll()?;
-        }
-        Ok(())
+        if self.steps - self.polled >= STEPS_PER_POLL { self.poll() } else { Ok(()) }
+    }
+
+    /// Tells the host of the steps so far.
+    pub(super) fn poll(&mut self) -> Result<()> {
+        self.host.poll(self.steps - std::mem::replace(&mut self.polled, self.steps))
     }
 
     #[inline]
@@ -120,8 +128,12 @@ impl<'a> Evaluator<'a> {
     fn compound(&mut self, expr: &Expr) -> Result<i64> {
         Ok(match &expr.node {
             Node::Field(index) => self.fields[*index],
-            Node::Unary(function, operand) => arithmetic::unary(*function, self.number(operand)?)?,
+            Node::Unary(function, operand) => {
+                self.arithmetic += arithmetic::unary_work(*function);
+                arithmetic::unary(*function, self.number(operand)?)?
+            }
             Node::Binary(function, pair) => {
+                self.arithmetic += arithmetic::binary_work(*function);
                 arithmetic::binary(*function, self.number(&pair[0])?, self.number(&pair[1])?)?
             }
             Node::Compare(comparison, pair) if pair[0].ty.is_list() => {
@@ -175,7 +187,7 @@ impl<'a> Evaluator<'a> {
             self.spend(1)?;
             let mut inner = Evaluator { slots: self.slots.clone(), fields: image, failed_within: Vec::new(), ..*self };
             let holds = inner.holds(condition);
-            (self.steps, self.next_poll) = (inner.steps, inner.next_poll);
+            (self.steps, self.polled) = (inner.steps, inner.polled);
             holds
         })
     }

@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use super::value::Value;
 use crate::base::error::{Error, Result};
-use crate::base::limits::rules::LIST;
+use crate::base::limits::LIST;
 use crate::expr::arithmetic::Fault;
 
 /// In ascending order; none for 0.

@@ -6,7 +6,7 @@ use super::evaluator::{Evaluator, Flow, GO_ON, STOP, place};
 use super::generators;
 use super::value::{List, Value};
 use crate::base::error::{Error, Result};
-use crate::base::limits::rules::LIST;
+use crate::base::limits::LIST;
 use crate::expr::arithmetic::{self, Fault};
 use crate::expr::tree::{Binary, Expr, Function, Node};
 

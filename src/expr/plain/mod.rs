@@ -9,7 +9,7 @@ mod lists;
 mod moves;
 mod value;
 
-pub use evaluator::{Evaluator, Host, NoHost};
+pub use evaluator::{A_STEP, Evaluator, Host, NoHost};
 pub use moves::{effort, options};
 
 use super::tree::Expr;

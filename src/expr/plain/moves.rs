@@ -8,7 +8,7 @@ use super::evaluator::{Evaluator, Flow, GO_ON, NoHost};
 use super::value::Value;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits::rules::{LIST, MOVES};
+use crate::base::limits::{LIST, MOVES};
 use crate::base::text::{counted, joined, printable};
 use crate::expr::ruleset::{Board, Move, Ruleset, Target};
 use crate::expr::tree::Expr;
@@ -35,11 +35,23 @@ pub fn options(rules: &Ruleset, position: &[i64], control: &Control, visit: &mut
         ErrorKind::Cancelled => error,
         _ => error.within(format_args!("at position {}", clipped(&rules.board.written(position)))),
     });
-    visitor_failure.map_or(flow, Err)
+    let flow = visitor_failure.map_or(flow, Err)?;
+    evaluator.poll().map(|()| flow)
 }
 
-/// How many options a position has and how many steps list them, as far as `most_steps` or the first fault.
-pub fn effort(rules: &Ruleset, position: &[i64], most_steps: u64) -> (u64, u64) {
+/// What listing the options of a position takes.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// The options.
+    pub options: u64,
+    /// The steps of the plain evaluator.
+    pub steps: u64,
+    /// The work of number theory within those.
+    pub arithmetic: u64,
+}
+
+/// Lists the options of a position as far as `most_steps` or the first fault, and says what that took.
+pub fn effort(rules: &Ruleset, position: &[i64], most_steps: u64) -> Effort {
     let mut evaluator = Evaluator::new(rules.variables.len(), &[], &NoHost);
     evaluator.most_steps = most_steps.min(evaluator.most_steps);
     let mut count = 0;
@@ -47,7 +59,7 @@ pub fn effort(rules: &Ruleset, position: &[i64], most_steps: u64) -> (u64, u64) 
         count += 1;
         GO_ON
     });
-    (count, evaluator.steps)
+    Effort { options: count, steps: evaluator.steps, arithmetic: evaluator.arithmetic }
 }
 
 type Numbers = SmallVec<[i64; 16]>;
@@ -141,7 +153,7 @@ impl<'r> Lister<'r> {
             return GO_ON;
         }
         let mut inner = Evaluator::new(lent.variables.len(), &[], evaluator.host);
-        (inner.steps, inner.most_steps) = (evaluator.steps + 1, evaluator.most_steps);
+        (inner.steps, inner.polled, inner.most_steps) = (evaluator.steps + 1, evaluator.polled, evaluator.most_steps);
         let flow = Lister::new(lent, &self.position).list(&mut inner, &mut |parts| {
             self.numbers.clear();
             self.ends.clear();
@@ -152,7 +164,8 @@ impl<'r> Lister<'r> {
             }
             if is_legal { self.offer(visit) } else { GO_ON }
         });
-        evaluator.steps = inner.steps;
+        (evaluator.steps, evaluator.polled) = (inner.steps, inner.polled);
+        evaluator.arithmetic += inner.arithmetic;
         flow
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use crate::base::error::Result;
-use crate::base::limits::rules::LIST;
+use crate::base::limits::LIST;
 use crate::base::text::joined;
 
 /// A number or a list. The checker has made sure which, so asking for the other gives 0 or no items.

@@ -2,8 +2,7 @@
 
 use tiny_skia::{FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use super::drawing::{Colour, Drawing, Item, Label, Raster, Step};
-use super::font::{self, FACE};
+use super::drawing::{self, Colour, Drawing, FACE, Item, Label, PathPart, Raster};
 use crate::base::error::{Error, Result};
 use crate::base::text::printable;
 
@@ -16,17 +15,17 @@ fn paint(Colour([red, green, blue]): Colour) -> Paint<'static> {
     paint
 }
 
-fn outline(steps: impl IntoIterator<Item = Step>) -> Option<Path> {
+fn outline(steps: impl IntoIterator<Item = PathPart>) -> Option<Path> {
     let mut path = PathBuilder::new();
     for step in steps {
         match step {
-            Step::Move([x, y]) => path.move_to(x, y),
-            Step::Line([x, y]) => path.line_to(x, y),
-            Step::Curve([[x1, y1], [x2, y2], [x, y]]) => path.cubic_to(x1, y1, x2, y2, x, y),
-            Step::Rectangle([x, y], [width, height]) => {
+            PathPart::Move([x, y]) => path.move_to(x, y),
+            PathPart::Line([x, y]) => path.line_to(x, y),
+            PathPart::Curve([[x1, y1], [x2, y2], [x, y]]) => path.cubic_to(x1, y1, x2, y2, x, y),
+            PathPart::Rectangle([x, y], [width, height]) => {
                 Rect::from_xywh(x, y, width, height).into_iter().for_each(|rectangle| path.push_rect(rectangle));
             }
-            Step::Circle([x, y], radius) => path.push_circle(x, y, radius),
+            PathPart::Circle([x, y], radius) => path.push_circle(x, y, radius),
         }
     }
     path.finish()
@@ -65,12 +64,12 @@ fn fill(page: &mut Pixmap, path: Option<Path>, colour: Colour, place: Transform)
 
 fn write(page: &mut Pixmap, label: &Label) {
     let [a, b, c, d, x, y] = label.matrix();
-    let (mut pen, unit) = (Transform::from_row(a, b, c, d, x, y), font::scaled(1u8) * label.size);
-    for glyph in printable(&label.text).chars().map(font::glyph) {
+    let (mut pen, unit) = (Transform::from_row(a, b, c, d, x, y), drawing::scaled(1u8) * label.size);
+    for glyph in printable(&label.text).chars().map(drawing::glyph) {
         let mut shape = Glyph(PathBuilder::new());
         FACE.outline_glyph(glyph, &mut shape);
         fill(page, shape.0.finish(), label.colour, pen.pre_scale(unit, unit));
-        pen = pen.pre_translate(font::advance(glyph) * label.size, 0.0);
+        pen = pen.pre_translate(drawing::advance(glyph) * label.size, 0.0);
     }
 }
 
@@ -116,7 +115,12 @@ pub fn png(drawing: &Drawing) -> Result<Vec<u8>> {
             }
             Item::Dots(centres, colour, diameter) => {
                 for &centre in centres {
-                    fill(&mut page, outline([Step::Circle(centre, diameter / 2.0)]), *colour, Transform::identity());
+                    fill(
+                        &mut page,
+                        outline([PathPart::Circle(centre, diameter / 2.0)]),
+                        *colour,
+                        Transform::identity(),
+                    );
                 }
             }
             Item::Text(label) => write(&mut page, label),

@@ -1,8 +1,6 @@
 //! What the picture of a position shows.
 
-use num_bigint::BigUint;
-
-use crate::space::coins::Coins;
+use crate::space::sketch::Sketch;
 
 /// A position, or the parts of a sum.
 pub struct Diagram {
@@ -10,21 +8,6 @@ pub struct Diagram {
     pub parts: Vec<(Option<String>, Sketch)>,
     /// What is known of the whole, such as its value.
     pub verdict: Option<String>,
-}
-
-/// One position.
-pub enum Sketch {
-    /// A strip of squares with coins on some.
-    Coins {
-        /// The squares.
-        word: Coins,
-        /// Whether the coins stand for a partition, which is then drawn too.
-        has_partition: bool,
-    },
-    /// The rows of a Young diagram, longest first.
-    Partition(Vec<u64>),
-    /// Piles of tokens, each with its name.
-    Piles(Vec<(String, BigUint)>),
 }
 
 /// The hook length of each cell of a Young diagram: the cell, and those to its right and below it.

@@ -3,11 +3,12 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::diagram::{Diagram, Sketch, hook_lengths};
-use super::drawing::{Anchor, Colour, Drawing, Step, segment, text_width};
+use super::diagram::{Diagram, hook_lengths};
+use super::drawing::{Anchor, Colour, Drawing, PathPart, segment, text_width};
 use super::palette;
 use crate::base::text::joined;
 use crate::space::coins::Coins;
+use crate::space::sketch::Sketch;
 
 const MARGIN: f32 = 6.0;
 const SQUARE: f32 = 18.0;
@@ -49,7 +50,7 @@ impl Sheet {
         for first in (0..coins.length).step_by(ACROSS as usize) {
             let (squares, top) = (first..coins.length.min(first + ACROSS), self.top);
             let left = |square: u64| MARGIN + (square - first) as f32 * SQUARE;
-            let boxes = squares.clone().map(|square| Step::Rectangle([left(square), top], [SQUARE; 2]));
+            let boxes = squares.clone().map(|square| PathPart::Rectangle([left(square), top], [SQUARE; 2]));
             self.drawing.stroke(boxes, Colour::INK, LINE);
             let taken = coins.squares.iter().filter(|square| squares.contains(square));
             let centres = taken.map(|&square| [left(square) + SQUARE / 2.0, top + SQUARE / 2.0]).collect();

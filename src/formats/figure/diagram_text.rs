@@ -3,9 +3,10 @@
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::diagram::{Diagram, Sketch, hook_lengths};
+use super::diagram::{Diagram, hook_lengths};
 use crate::base::text::joined;
 use crate::space::coins::Coins;
+use crate::space::sketch::Sketch;
 
 /// A longer pile is drawn in part.
 const TOKENS_DRAWN: usize = 60;

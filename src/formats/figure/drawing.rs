@@ -1,6 +1,9 @@
 //! A vector figure, whatever file it becomes. Lengths are in points, from the top left corner.
 
-use super::font;
+use std::sync::LazyLock;
+
+use ttf_parser::{Face, GlyphId};
+
 use crate::base::text::printable;
 
 /// A place, or a size: across, then down.
@@ -27,7 +30,7 @@ impl Colour {
 
 /// One step of an outline.
 #[derive(Clone, Copy, Debug)]
-pub enum Step {
+pub enum PathPart {
     /// Starts a new outline.
     Move(Point),
     /// A straight line.
@@ -113,9 +116,9 @@ impl Raster {
 #[derive(Clone, Debug)]
 pub enum Item {
     /// Outlines, filled.
-    Fill(Vec<Step>, Colour),
+    Fill(Vec<PathPart>, Colour),
     /// Outlines, traced with a line of this width.
-    Stroke(Vec<Step>, Colour, f32),
+    Stroke(Vec<PathPart>, Colour, f32),
     /// Discs of one diameter. Many take far less room this way than as circles.
     Dots(Vec<Point>, Colour, f32),
     /// Text.
@@ -136,14 +139,14 @@ pub struct Drawing {
 
 impl Drawing {
     /// Fills outlines.
-    pub fn fill(&mut self, steps: impl IntoIterator<Item = Step>, colour: Colour) {
-        let steps: Vec<Step> = steps.into_iter().collect();
+    pub fn fill(&mut self, steps: impl IntoIterator<Item = PathPart>, colour: Colour) {
+        let steps: Vec<PathPart> = steps.into_iter().collect();
         self.items.extend((!steps.is_empty()).then_some(Item::Fill(steps, colour)));
     }
 
     /// Traces outlines.
-    pub fn stroke(&mut self, steps: impl IntoIterator<Item = Step>, colour: Colour, width: f32) {
-        let steps: Vec<Step> = steps.into_iter().collect();
+    pub fn stroke(&mut self, steps: impl IntoIterator<Item = PathPart>, colour: Colour, width: f32) {
+        let steps: Vec<PathPart> = steps.into_iter().collect();
         self.items.extend((!steps.is_empty()).then_some(Item::Stroke(steps, colour, width)));
     }
 
@@ -159,16 +162,38 @@ impl Drawing {
 }
 
 /// The steps of a straight line.
-pub fn segment(from: Point, to: Point) -> [Step; 2] {
-    [Step::Move(from), Step::Line(to)]
+pub fn segment(from: Point, to: Point) -> [PathPart; 2] {
+    [PathPart::Move(from), PathPart::Line(to)]
 }
 
 /// The width of a text of this size.
 pub fn text_width(text: &str, size: f32) -> f32 {
-    text.chars().map(|c| font::advance(font::glyph(c))).sum::<f32>() * size
+    text.chars().map(|c| advance(glyph(c))).sum::<f32>() * size
 }
 
 /// A length to a hundredth of a point, which keeps files small.
 pub(super) fn rounded(length: f32) -> f32 {
     (length * 100.0).round() / 100.0
+}
+
+/// DejaVu Sans Condensed is nearly as wide as Helvetica, which an SVG names.
+pub(super) fn bytes() -> &'static [u8] {
+    dejavu::sans_condensed::regular()
+}
+
+pub(super) static FACE: LazyLock<Face<'static>> = LazyLock::new(|| Face::parse(bytes(), 0).expect("the font is sound"));
+
+/// The glyph of a character, or that of a missing one.
+pub fn glyph(c: char) -> GlyphId {
+    FACE.glyph_index(c).unwrap_or_default()
+}
+
+/// A length in the font's own units, as a share of its size.
+pub fn scaled(units: impl Into<f32>) -> f32 {
+    units.into() / f32::from(FACE.units_per_em())
+}
+
+/// How far a glyph moves the pen, as a share of the font's size.
+pub fn advance(glyph: GlyphId) -> f32 {
+    scaled(FACE.glyph_hor_advance(glyph).unwrap_or(0))
 }

@@ -6,7 +6,6 @@ mod diagram;
 mod diagram_drawing;
 mod diagram_text;
 pub mod drawing;
-mod font;
 mod heat;
 mod image;
 mod palette;
@@ -16,7 +15,7 @@ mod scale;
 mod svg;
 mod terminal;
 
-pub use diagram::{Diagram, Sketch};
+pub use diagram::Diagram;
 pub use diagram_text::diagram_text;
 pub use image::{ImageFormat, diagram_image, image};
 pub use pdf::pdf;

@@ -10,8 +10,7 @@ use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use subsetter::GlyphRemapper;
 use ttf_parser::GlyphId;
 
-use super::drawing::{Colour, Drawing, Item, Label, Point, Raster, Step, rounded};
-use super::font::{self, FACE};
+use super::drawing::{self, Colour, Drawing, FACE, Item, Label, PathPart, Point, Raster, rounded};
 use crate::base::error::{Error, Result};
 use crate::base::text::printable;
 
@@ -45,16 +44,16 @@ fn circle(content: &mut Content, [x, y]: Point, radius: f32) {
     content.close_path();
 }
 
-fn outline(content: &mut Content, steps: &[Step]) {
+fn outline(content: &mut Content, steps: &[PathPart]) {
     for &step in steps {
         match step {
-            Step::Move([x, y]) => _ = content.move_to(rounded(x), rounded(y)),
-            Step::Line([x, y]) => _ = content.line_to(rounded(x), rounded(y)),
-            Step::Curve(points) => curve(content, points),
-            Step::Rectangle([x, y], [width, height]) => {
+            PathPart::Move([x, y]) => _ = content.move_to(rounded(x), rounded(y)),
+            PathPart::Line([x, y]) => _ = content.line_to(rounded(x), rounded(y)),
+            PathPart::Curve(points) => curve(content, points),
+            PathPart::Rectangle([x, y], [width, height]) => {
                 content.rect(rounded(x), rounded(y), rounded(width), rounded(height));
             }
-            Step::Circle(centre, radius) => circle(content, centre, radius),
+            PathPart::Circle(centre, radius) => circle(content, centre, radius),
         }
     }
 }
@@ -68,7 +67,7 @@ struct Subset {
 
 impl Subset {
     fn encode(&mut self, c: char) -> [u8; 2] {
-        let number = self.numbers.remap(font::glyph(c).0);
+        let number = self.numbers.remap(drawing::glyph(c).0);
         self.characters.insert(number, c);
         number.to_be_bytes()
     }
@@ -87,10 +86,11 @@ impl Subset {
         let mut cid = pdf.cid_font(glyphs);
         cid.subtype(CidFontType::Type2).base_font(NAME).system_info(SYSTEM).font_descriptor(descriptor);
         cid.cid_to_gid_map_predefined(Name(b"Identity"));
-        cid.widths().consecutive(0, self.numbers.remapped_gids().map(|glyph| 1000.0 * font::advance(GlyphId(glyph))));
+        cid.widths()
+            .consecutive(0, self.numbers.remapped_gids().map(|glyph| 1000.0 * drawing::advance(GlyphId(glyph))));
         cid.finish();
 
-        let (thousandths, bounds) = (|units: i16| 1000.0 * font::scaled(units), FACE.global_bounding_box());
+        let (thousandths, bounds) = (|units: i16| 1000.0 * drawing::scaled(units), FACE.global_bounding_box());
         let [left, bottom, right, top] = [bounds.x_min, bounds.y_min, bounds.x_max, bounds.y_max].map(thousandths);
         let mut about = pdf.font_descriptor(descriptor);
         about.name(NAME).flags(FontFlags::SYMBOLIC).bbox(Rect::new(left, bottom, right, top)).italic_angle(0.0);
@@ -98,7 +98,7 @@ impl Subset {
         about.cap_height(thousandths(FACE.ascender())).stem_v(80.0).font_file2(file);
         about.finish();
 
-        let bytes = subsetter::subset(font::bytes(), 0, &self.numbers);
+        let bytes = subsetter::subset(drawing::bytes(), 0, &self.numbers);
         let bytes = bytes.map_err(|cause| Error::io("embed the font", &io::Error::other(cause)))?;
         pdf.stream(file, &deflated(&bytes)?).filter(Filter::FlateDecode).pair(Name(b"Length1"), bytes.len() as i32);
         let mut map = UnicodeCmap::new(Name(b"Custom"), SYSTEM);
@@ -142,7 +142,9 @@ fn operators<'a>(drawing: &'a Drawing, height: f32, subset: &mut Subset) -> (Vec
             }
             Item::Dots(centres, colour, diameter) => {
                 set_pen(&mut content, *colour, *diameter, LineCapStyle::RoundCap);
-                centres.iter().for_each(|&centre| outline(&mut content, &[Step::Move(centre), Step::Line(centre)]));
+                centres
+                    .iter()
+                    .for_each(|&centre| outline(&mut content, &[PathPart::Move(centre), PathPart::Line(centre)]));
                 content.stroke();
             }
             Item::Text(label) => text(&mut content, label, subset),
@@ -168,7 +170,7 @@ fn add_image(pdf: &mut Pdf, id: Ref, raster: &Raster) -> Result<()> {
 
 /// The bytes of the file. It embeds its font, as publishers demand.
 pub fn pdf(drawing: &Drawing) -> Result<Vec<u8>> {
-    let [catalogue, pages, page_id, contents, about, font] = [1, 2, 3, 4, 5, 6].map(Ref::new);
+    let [catalog, pages, page_id, contents, about, font] = [1, 2, 3, 4, 5, 6].map(Ref::new);
     let image_id = |place: usize| Ref::new(11 + place as i32);
     let mut subset = Subset::default();
     let [width, height] = drawing.size.map(f32::ceil);
@@ -177,7 +179,7 @@ pub fn pdf(drawing: &Drawing) -> Result<Vec<u8>> {
     let mut pdf = Pdf::new();
     // pdfLaTeX warns of any later version.
     pdf.set_version(1, 4);
-    pdf.catalog(catalogue).pages(pages);
+    pdf.catalog(catalog).pages(pages);
     pdf.pages(pages).kids([page_id]).count(1);
     pdf.document_info(about).title(TextStr(&printable(&drawing.title))).producer(TextStr("grundydb"));
     subset.embed(&mut pdf, font.get())?;

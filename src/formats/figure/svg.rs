@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::drawing::{Anchor, Colour, Drawing, Item, Label, Point, Raster, Step, rounded};
+use super::drawing::{Anchor, Colour, Drawing, Item, Label, PathPart, Point, Raster, rounded};
 use crate::base::error::{Error, Result};
 use crate::base::text::printable;
 
@@ -20,16 +20,16 @@ fn pair(point: Point) -> String {
     format!("{} {}", rounded(point[0]), rounded(point[1]))
 }
 
-fn outline(steps: &[Step]) -> String {
-    let step = |step: &Step| match *step {
-        Step::Move(to) => format!("M{}", pair(to)),
-        Step::Line(to) => format!("L{}", pair(to)),
-        Step::Curve([first, second, to]) => format!("C{} {} {}", pair(first), pair(second), pair(to)),
-        Step::Rectangle(at, size) => {
+fn outline(steps: &[PathPart]) -> String {
+    let step = |step: &PathPart| match *step {
+        PathPart::Move(to) => format!("M{}", pair(to)),
+        PathPart::Line(to) => format!("L{}", pair(to)),
+        PathPart::Curve([first, second, to]) => format!("C{} {} {}", pair(first), pair(second), pair(to)),
+        PathPart::Rectangle(at, size) => {
             let [width, height] = size.map(rounded);
             format!("M{}h{width}v{height}h{}z", pair(at), -width)
         }
-        Step::Circle([x, y], radius) => {
+        PathPart::Circle([x, y], radius) => {
             let (arc, diameter) = (format!("a{} 0 1 0", pair([radius; 2])), 2.0 * rounded(radius));
             format!("M{}{arc} {diameter} 0{arc} {} 0z", pair([x - radius, y]), -diameter)
         }

@@ -24,6 +24,7 @@ pub enum Colours {
     #[default]
     None,
     /// The 256 of xterm.
+    #[cfg(feature = "shell")]
     Palette,
     /// Any.
     Full,

@@ -6,7 +6,7 @@
 //! copies the pages out, and encodes again only those that turned out too narrow.
 //!
 //! The `parquet` crate writes the headers and the footer. The pages are encoded here, straight
-//! from batches, as that crate's encoders want a counted reference for every string.
+//! from batches: that crate's encoders want a counted reference for every string, and take nearly twice as long.
 
 mod delta;
 mod file;

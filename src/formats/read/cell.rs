@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::nimber::Outcome;
 use crate::base::text::quoted;
 
 pub const QUOTES: [char; 6] = ['"', '\'', '\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}'];
@@ -51,12 +52,12 @@ pub fn is_ellipsis(cell: &str) -> bool {
     )
 }
 
-/// Whether the mover loses, if the cell is an outcome such as `P`, `N`, `L` or `W`, perhaps in emphasis.
-pub fn outcome(cell: &str) -> Option<bool> {
+/// The outcome, if the cell is one such as `P`, `N`, `L` or `W`, perhaps in emphasis.
+pub fn outcome(cell: &str) -> Option<Outcome> {
     let word = bare(cell).trim_matches(['*', '_']);
     let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
     let loses = is_among(&["P", "L", "P-position", "lose", "loss", "losing"]);
-    (loses || is_among(&["N", "W", "N-position", "win", "winning"])).then_some(loses)
+    (loses || is_among(&["N", "W", "N-position", "win", "winning"])).then_some(Outcome::by_criterion(loses))
 }
 
 /// The Grundy value and the exponents, if the cell is a genus such as `3^1431`.

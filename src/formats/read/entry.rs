@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 
 use super::cell;
 use crate::base::error::Result;
+use crate::base::nimber::Outcome;
 
 /// Which position a row is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,8 +26,8 @@ pub enum Place {
 pub struct Claim {
     /// Its value.
     pub value: Option<BigInt>,
-    /// Whether the mover loses.
-    pub loses: Option<bool>,
+    /// Who wins.
+    pub outcome: Option<Outcome>,
     /// The exponents of its genus, whose base is the value.
     pub exponents: Option<String>,
 }
@@ -34,17 +35,17 @@ pub struct Claim {
 impl Claim {
     /// The value or the outcome in a cell.
     pub(super) fn in_cell(text: &str) -> Result<Self> {
-        if let Some(loses) = cell::outcome(text) {
-            return Ok(Self { loses: Some(loses), ..Self::default() });
+        if let Some(outcome) = cell::outcome(text) {
+            return Ok(Self { outcome: Some(outcome), ..Self::default() });
         }
         let (value, exponents) =
             cell::genus(text).map_or((text, None), |(value, exponents)| (value, Some(exponents.into())));
-        Ok(Self { value: Some(cell::integer(value)?), loses: None, exponents })
+        Ok(Self { value: Some(cell::integer(value)?), outcome: None, exponents })
     }
 
     /// Whether nothing is said.
     pub fn is_empty(&self) -> bool {
-        self.value.is_none() && self.loses.is_none()
+        self.value.is_none() && self.outcome.is_none()
     }
 }
 

@@ -18,18 +18,6 @@ const TIGHT_PADDING: usize = 3;
 /// A column with a longer sentence in it is set as a paragraph.
 const LONG_TEXT: usize = 50;
 
-/// The lines across a table.
-struct Rulings {
-    top: &'static str,
-    middle: &'static str,
-    bottom: &'static str,
-}
-
-/// For two-way tables.
-const BOOKTABS: Rulings = Rulings { top: "\\toprule", middle: "\\midrule", bottom: "\\bottomrule" };
-/// For listings, which documents that load no package already take in.
-const PLAIN: Rulings = Rulings { top: "\\hline", middle: "\\hline", bottom: "\\hline" };
-
 fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
@@ -142,8 +130,8 @@ impl<'a> Latex<'a> {
         };
         let is_long = held.len() > PAGE_ROWS;
         let alignments: String = panel.iter().map(alignment).collect();
-        let Rulings { top, middle, bottom } = self.rulings();
-        out.extend(format!("\\begin{{{}}}{{{alignments}}}\n{top}\n", environment(is_long)).bytes());
+
+        out.extend(format!("\\begin{{{}}}{{{alignments}}}\n\\toprule\n", environment(is_long)).bytes());
         let heading = |&column: &usize| match &columns.across {
             Some(across) if column == 0 => {
                 format!("${} \\backslash {}$", variable(&columns.names[0]), variable(across))
@@ -151,24 +139,20 @@ impl<'a> Latex<'a> {
             _ => plain(&columns.names[column]),
         };
         self.line(panel.iter().map(heading), out);
-        out.extend(format!("{middle}\n").bytes());
+        out.extend(b"\\midrule\n");
         if is_long {
-            out.extend(format!("\\endhead\n{bottom}\n\\endfoot\n").bytes());
+            out.extend(b"\\endhead\n\\bottomrule\n\\endfoot\n");
         }
         for row in held.rows() {
             self.body_line(panel.iter().map(|&column| (column, row.cell(column))), out);
         }
     }
 
-    fn close(&self, is_long: bool, out: &mut Vec<u8>) {
+    fn close(is_long: bool, out: &mut Vec<u8>) {
         if !is_long {
-            out.extend(format!("{}\n", self.rulings().bottom).bytes());
+            out.extend(b"\\bottomrule\n");
         }
         out.extend(format!("\\end{{{}}}\n", environment(is_long)).bytes());
-    }
-
-    fn rulings(&self) -> Rulings {
-        if self.columns.across.is_some() { BOOKTABS } else { PLAIN }
     }
 
     /// A two-way table, in as many panels as it takes to fit the page.
@@ -189,7 +173,7 @@ impl<'a> Latex<'a> {
                 out.extend(b"\\par\\medskip\\noindent\n");
             }
             self.open(held, panel, out);
-            self.close(held.len() > PAGE_ROWS, out);
+            Self::close(held.len() > PAGE_ROWS, out);
         }
         if is_tight {
             out.extend(b"\\endgroup\n");
@@ -221,11 +205,11 @@ impl Encoder for Latex<'_> {
 
     fn end(&mut self, _: bool, out: &mut Vec<u8>) -> Result<()> {
         match self.held.take() {
-            None => self.close(true, out),
+            None => Self::close(true, out),
             Some(held) if self.columns.across.is_some() => self.write_grid(&held, out),
             Some(held) => {
                 self.open(&held, &self.all_columns(), out);
-                self.close(false, out);
+                Self::close(false, out);
             }
         }
         if self.has_rare_letters {

@@ -6,16 +6,12 @@ mod draft;
 mod encoder;
 mod findstat;
 mod format;
-mod kind;
 mod latex;
 mod markdown;
-mod rewrite;
 mod sequence;
 mod table;
-mod terms;
 mod writer;
 
 pub use destination::Destination;
-pub use format::Format;
-pub use kind::FileKind;
+pub use format::{FileKind, Format};
 pub use writer::{Options, write, write_error};

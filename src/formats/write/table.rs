@@ -69,7 +69,7 @@ fn bar(share: f64, room: usize) -> String {
     format!("  {}{}", "█".repeat(eighths / 8), EIGHTHS[eighths % 8])
 }
 
-pub struct Table<'a> {
+pub struct AlignedRows<'a> {
     columns: &'a Columns,
     bars: bool,
     /// The terminal's width. With one, rows are held and measured all along; without, only at first.
@@ -80,7 +80,7 @@ pub struct Table<'a> {
     is_headed: bool,
 }
 
-impl<'a> Table<'a> {
+impl<'a> AlignedRows<'a> {
     pub fn new(columns: &'a Columns, bars: bool, room: Option<usize>) -> Self {
         let bars = bars && columns.names.last().is_some_and(|name| name == "count");
         let widths = columns.names.iter().map(|name| printable(name).chars().count()).collect();
@@ -149,7 +149,7 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Encoder for Table<'_> {
+impl Encoder for AlignedRows<'_> {
     fn row(&mut self, row: BatchRow, out: &mut Vec<u8>) -> Result<()> {
         let Some(held) = &mut self.held else {
             line(self.columns.cells(row).map(aligned).zip(self.widths.iter().copied()), "", out);

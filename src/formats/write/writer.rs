@@ -43,7 +43,7 @@ fn encoder<'a>(
     control: &'a Control,
 ) -> Result<Box<dyn Encoder + 'a>> {
     Ok(match options.format {
-        Format::Table => Box::new(table::Table::new(columns, options.bars, options.width)),
+        Format::Table => Box::new(table::AlignedRows::new(columns, options.bars, options.width)),
         Format::Csv => Box::new(data::Delimited::new(columns, b',')),
         Format::Tsv => Box::new(data::Delimited::new(columns, b'\t')),
         Format::Json | Format::Jsonl => Box::new(data::Json::new(columns, options.format == Format::Json)),

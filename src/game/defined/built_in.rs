@@ -4,8 +4,8 @@
 //! its rules hold for the piles in any order, so that a game that keeps its piles in place can borrow them.
 
 use crate::base::text::joined;
+use crate::game::builtin::hexadecimal::{self, SPLITS_IN_THREE};
 use crate::game::code::{CLEARS, Code, SHRINKS, SPLITS};
-use crate::game::hexadecimal::{self, SPLITS_IN_THREE};
 use crate::syntax::parse_term;
 use crate::syntax::term::{Term, TermKind};
 

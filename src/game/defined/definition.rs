@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::built_in;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits::rules::{BORROWED, DEFINITION, NAME};
+use crate::base::limits::{BORROWED, DEFINITION, NAME};
 use crate::base::nimber::Statistic;
 use crate::base::text::{counted, joined, quoted, short_hash};
 use crate::expr::canonical;

@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::definition::{Definition, TABLE_PREFIX, built_in_ruleset, game_name, is_reserved, table_name};
+use super::definition::{Definition, TABLE_PREFIX, game_name, is_reserved, table_name};
 use super::rules::Defined;
 
 use crate::base::error::{Error, Result};
-use crate::expr::ruleset::Ruleset;
 use crate::game::recipe::Recipe;
 use crate::game::{Game, registry, shipped};
-use crate::syntax::term::{Term, TermKind};
+use crate::syntax::parse_term;
+use crate::syntax::term::Term;
 use crate::syntax::tree::{self as typed, Name};
-use crate::syntax::{parse_definition, parse_term};
 
 /// The user's definitions, wherever they are kept, over the shipped ones.
 pub trait Directory {
@@ -86,49 +85,16 @@ pub trait Directory {
     }
 }
 
-/// A directory in memory.
-#[derive(Clone, Debug, Default)]
-pub struct Definitions(BTreeMap<String, Arc<Definition>>);
+/// The directory of a user who has defined nothing.
+pub struct Shipped;
 
-impl Definitions {
-    /// The shipped games alone.
-    pub fn shipped() -> Self {
-        Self::default()
-    }
-
-    /// Adds the definition in a `define` command.
-    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
-    pub fn define(&mut self, text: &str) -> Result<Arc<Definition>> {
-        let definition = Arc::new(self.check(&parse_definition(text)?)?);
-        self.0.insert(definition.name.clone(), definition.clone());
-        Ok(definition)
-    }
-
-    /// The game with this name.
-    pub fn game(&self, name: &str) -> Result<Game> {
-        self.resolve(&parse_term(name)?)
-    }
-
-    /// The rules of a defined or a built-in game.
-    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
-    pub fn ruleset(&self, game: &str) -> Result<Arc<Ruleset>> {
-        let term = parse_term(game)?;
-        if let TermKind::Call(name, parameters) = &term.kind
-            && let Some(definition) = self.find(name)?
-        {
-            return definition.ruleset(&definition.arguments(parameters)?).map(Arc::new);
-        }
-        built_in_ruleset(&registry::resolve(&term)?.rules.name()).map(Arc::new)
-    }
-}
-
-impl Directory for Definitions {
-    fn own(&self, name: &str) -> Result<Option<Arc<Definition>>> {
-        Ok(self.0.get(name).cloned())
+impl Directory for Shipped {
+    fn own(&self, _: &str) -> Result<Option<Arc<Definition>>> {
+        Ok(None)
     }
 
     fn own_names(&self) -> Result<Vec<String>> {
-        Ok(self.0.keys().cloned().collect())
+        Ok(Vec::new())
     }
 }
 
@@ -137,6 +103,6 @@ impl FromStr for Game {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        Definitions::shipped().game(name)
+        Shipped.resolve(&parse_term(name)?)
     }
 }

@@ -12,8 +12,7 @@ pub mod shape;
 use std::sync::Arc;
 
 pub use definition::{Definition, TABLE_PREFIX, game_name, is_reserved, plain_table, table_name};
-#[cfg(feature = "internals")]
-pub use directory::Definitions;
+
 pub use directory::Directory;
 pub use rules::as_rules_see;
 

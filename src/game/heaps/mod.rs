@@ -7,6 +7,5 @@ pub mod cursor;
 pub mod partitions;
 pub mod rows;
 pub mod rules;
-pub mod spans;
 pub mod tuples;
 pub mod values;

@@ -10,13 +10,12 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::spans::Spans;
 use super::values::HeapValues;
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::base::limits;
-use crate::base::limits::heaps::PARTITION_STEPS;
+use crate::base::limits::{self, PARTITION_STEPS};
 use crate::base::machine::require_memory;
+use crate::select::interval::Spans;
 use crate::space::partitions::nonzero_parts;
 
 /// The partitions of any one size up to this number fewer than 2⁶⁴.

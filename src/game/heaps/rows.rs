@@ -8,7 +8,6 @@ use rand_chacha::ChaCha12Rng;
 
 use super::cursor::{Sampler, TupleCursor};
 use super::partitions::{Feature, Partitions};
-use super::spans::Spans;
 use super::tuples::Tuples;
 use super::values::HeapValues;
 use crate::base::batch::Batch;
@@ -17,6 +16,7 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::random::below;
 use crate::select::board::pile_count;
+use crate::select::interval::Spans;
 use crate::select::matches::{Cursor, Groups, Matches};
 use crate::select::selection::Selection;
 use crate::select::tally::Tally;
@@ -49,19 +49,15 @@ pub fn matches(
     values: Arc<HeapValues>,
     control: &Control,
 ) -> Box<dyn Matches> {
-    let allowed = |field: Field| {
-        let range = selection.range(field);
-        Spans::new(range.low..=range.high, &range.holes)
-    };
-    let levels = allowed(space.level_field()).within(space.first_level(), top);
-    let (wanted, piles) = (allowed(Field::Value), pile_count(&*space));
+    let levels = selection.range(space.level_field()).within(space.first_level(), top);
+    let (wanted, piles) = (selection.range(Field::Value), pile_count(&*space));
     let maker = RowMaker { space, values: values.clone(), control: control.clone() };
     if piles > 0 {
-        let heaps = (0..piles).map(|pile| allowed(Field::Pile(pile))).collect();
+        let heaps = (0..piles).map(|pile| selection.range(Field::Pile(pile))).collect();
         let tuples = Tuples { values, heaps, levels, wanted, ascending: selection.classes };
         return Box::new(TupleRows { tuples, maker });
     }
-    let (parts, largest) = (allowed(Field::Parts), allowed(Field::Largest));
+    let (parts, largest) = (selection.range(Field::Parts), selection.range(Field::Largest));
     let partitions = Partitions { values, sizes: levels, parts, largest, wanted };
     Box::new(PartitionRows { partitions, selection: selection.clone(), maker })
 }

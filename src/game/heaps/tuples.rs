@@ -9,11 +9,11 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, Zero};
 
-use super::spans::Spans;
 use super::values::HeapValues;
+use crate::base::bits::walsh_hadamard;
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::base::transform::walsh_hadamard;
+use crate::select::interval::Spans;
 
 /// The positions of so many heaps that pass a filter, by their largest heap and then lexicographically.
 #[derive(Clone)]

@@ -13,7 +13,7 @@ use super::completion::{Completion, complete};
 use crate::game::Game;
 use crate::select::board::field_names;
 use crate::shell::console::{BLUE, BROWN, GREEN, MAGENTA, TEAL, styled};
-use crate::syntax::commands::{CLAUSE_WORDS, FILTER_WORDS, OPERATOR_WORDS, is_among};
+use crate::syntax::keywords::{CLAUSE_WORDS, FILTER_WORDS, OPERATOR_WORDS, is_among};
 use crate::syntax::lexer::{self, Kind};
 use crate::syntax::menu;
 

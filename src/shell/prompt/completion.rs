@@ -1,13 +1,13 @@
 //! Which words can come next in a half-typed line.
 
 use crate::engine::commands::help::TOPICS;
-use crate::engine::subject::row_columns;
+use crate::engine::plan::target::row_columns;
 use crate::formats::write::Format;
 use crate::game::Game;
 use crate::select::board::{Board, field_names, pile_count};
 use crate::space::field::Field;
 use crate::space::symmetry::Symmetry;
-use crate::syntax::commands::{self, FUNCTIONS, OPERATOR_WORDS};
+use crate::syntax::keywords::{self, FUNCTIONS, OPERATOR_WORDS};
 use crate::syntax::lexer::{self, BEFORE_PATH, Kind};
 use crate::syntax::menu;
 
@@ -153,7 +153,7 @@ pub fn complete(game: &Game, games: &[String], line: &str) -> Completion {
         _ => {}
     }
     let before: Vec<String> = statement.iter().map(|token| line[token.span()].to_lowercase()).collect();
-    if before.last().is_some_and(|keyword| commands::is_among(keyword, &BEFORE_PATH)) {
+    if before.last().is_some_and(|keyword| keywords::is_among(keyword, &BEFORE_PATH)) {
         return Completion::Files;
     }
     let typed = line[start..].to_lowercase();

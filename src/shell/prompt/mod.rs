@@ -9,12 +9,12 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{ColorMode, CompletionType, Config, Editor};
 
-use super::console::allows_colour;
-use super::diagnostic::Location;
-use super::interpreter::Interpreter;
 use crate::base::control::Observer;
 use crate::base::error::{Error, Result};
-use crate::engine::games::openings;
+use crate::engine::catalog::games::openings;
+use crate::shell::console::allows_colour;
+use crate::shell::diagnostic::Location;
+use crate::shell::interpreter::Interpreter;
 use assistant::Assistant;
 
 const HISTORY: usize = 5_000;
@@ -32,7 +32,7 @@ pub fn run(interpreter: &mut Interpreter) -> Result<()> {
     let config = config.color_mode(if colour { ColorMode::Enabled } else { ColorMode::Disabled }).build();
     let mut editor: Editor<Assistant, FileHistory> = Editor::with_config(config).map_err(terminal_error)?;
     let (console, database) = (interpreter.console.clone(), interpreter.session.database.share());
-    let folder = &database.catalogue.folder;
+    let folder = &database.catalog.folder;
     // There is none on the first run.
     let _ = editor.load_history(&folder.history());
     let mut keeps_history = true;

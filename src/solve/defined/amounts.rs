@@ -51,6 +51,12 @@ impl AmountList {
         }
     }
 
+    /// How many amounts the last heap could take.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.in_use
+    }
+
     /// Forgets the last heap's options.
     #[inline]
     pub fn next_position(&mut self) {

@@ -1,82 +1,78 @@
-//! The method for a defined game: what it will cost, and which of the two solvers it starts.
+//! The method for a defined game: its moves by shape, the cells that it needs, and what it will cost.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::compiled::{CompiledSolver, Rates};
 use super::division::{Division, Setting, Shapes};
-use super::estimate::effort;
-use super::plainly::Plainly;
 use super::quick::Quick;
-use super::search::Search;
-use super::table::Table;
-use super::{cones, direction, margin};
+use super::{cones, direction};
+use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::expr::native::flat::{FlatMove, as_rules};
 use crate::expr::native::numbering::Numbering;
+use crate::expr::plain;
 use crate::expr::ruleset::{Board, Ruleset};
-use crate::solve::method::{Method, Scope, Trust};
+use crate::game::defined::as_rules_see;
+use crate::solve::method::{Method, Scope};
+use crate::solve::plain::{ByRules, LONG_SECONDS};
 use crate::solve::solver::Solver;
+use crate::space::field::Field;
 
-/// A table with a position whose steps are too many to count takes at least this long.
-const LONG_SECONDS: f64 = 10.0;
+/// The work of a cell, besides that of its moves.
+const A_CELL: f64 = 40.0;
 
-/// Any game that is written in the rule language.
+/// Any game that is written in the rule language, by machine code and shapes.
 pub struct ByDefinition {
     rules: Arc<Ruleset>,
-    /// `None` for the plain evaluator.
-    fast: Option<Fast>,
-}
-
-struct Fast {
     numbering: Numbering,
-    division: Division,
+    /// The moves by shape.
+    pub division: Division,
     /// How far each pile's cells go, if that is past the level.
     margin: Vec<u64>,
 }
 
 impl ByDefinition {
-    /// The fastest way, or for a check the plain evaluator alone.
-    pub fn new(rules: Arc<Ruleset>, scope: &Scope, trust: Trust) -> Self {
-        match trust {
-            Trust::Tuned => Self::fast(rules, scope, Shapes::WhereTheyPay),
-            Trust::RulesOnly => Self { rules, fast: None },
-        }
+    /// `None` unless this build and these rules allow it.
+    pub fn new(rules: Arc<Ruleset>, scope: &Scope, shapes: Shapes) -> Option<Self> {
+        cfg!(feature = "jit").then_some(())?;
+        let margin = sizes(&rules, scope.level());
+        let numbering = Numbering::cells(&rules.board, scope.level(), &margin)?;
+        let (statistic, is_orderly) = (scope.game.statistic, margin.is_empty());
+        let division = Division::new(&rules, &Setting { numbering: &numbering, statistic, shapes, is_orderly })?;
+        Some(Self { rules, numbering, division, margin })
     }
 
-    /// By machine code and shapes, where this build and these rules allow.
-    pub fn fast(rules: Arc<Ruleset>, scope: &Scope, shapes: Shapes) -> Self {
-        let fast = || {
-            let margin = margin::sizes(&rules, scope.level());
-            let numbering = Numbering::cells(&rules.board, scope.level(), &margin)?;
-            let (statistic, is_orderly) = (scope.game.statistic, margin.is_empty());
-            let division = Division::new(&rules, &Setting { numbering: &numbering, statistic, shapes, is_orderly })?;
-            Some(Fast { numbering, division, margin })
-        };
-        Self { fast: cfg!(feature = "jit").then(fast).flatten(), rules }
+    /// Whether its cells follow the order of a built-in game's table, and are not far more than its values.
+    pub fn suits_a_built_in(&self, scope: &Scope) -> bool {
+        let is_by_largest_pile = matches!(scope.game.space.level_field(), Field::Heap | Field::Max);
+        is_by_largest_pile && self.margin.is_empty() && scope.size() < 1 << 32
     }
 
-    /// The moves by shape, unless the plain evaluator serves.
-    pub fn division(&self) -> Option<&Division> {
-        self.fast.as_ref().map(|fast| &fast.division)
-    }
-
-    /// The nanoseconds for one position, and whether they are surely too few.
-    fn nanoseconds(&self, scope: &Scope) -> (f64, bool) {
-        let board = &self.rules.board;
-        let Some(Fast { division, numbering, margin }) = &self.fast else {
-            let all = effort(&self.rules, scope);
-            return (200.0 + 60.0 * all.options + 25.0 * all.steps, all.is_cut_short);
-        };
-        let listed: Vec<FlatMove> = division.amounts.iter().map(|(_, step)| step.clone()).collect();
-        let [walked, listed] = [&division.walked, &listed].map(|moves| effort(&as_rules(board, moves), scope));
-        let (per_option, per_step) = match board {
+    /// The work of one option and of one step of the plain evaluator, once they are compiled.
+    fn rates(&self) -> (f64, f64) {
+        match &self.rules.board {
             Board::Partition => (15.0, 1.5),
             Board::Piles { sorted: true, bounds, .. } => (2.0 * bounds.len() as f64, 0.5),
             Board::Word => (3.0, 0.3),
             Board::Heap | Board::Piles { .. } => (1.0, 1.0),
-        };
-        let words = if *board == Board::Heap { 1.0 } else { scope.level() as f64 / 64.0 };
-        let sets = division.rays.len() as f64 * (30.0 + words) + division.cones.len() as f64 * (6.0 + words);
-        let cell = 40.0 + per_option * walked.options + per_step * walked.steps + 0.5 * listed.options + sets;
+        }
+    }
+
+    /// The work of one cell in the sets of values that are carried along lines.
+    fn work_of_sets(&self, scope: &Scope) -> f64 {
+        let words = if self.rules.board == Board::Heap { 1.0 } else { scope.level() as f64 / 64.0 };
+        self.division.rays.len() as f64 * (30.0 + words) + self.division.cones.len() as f64 * (6.0 + words)
+    }
+
+    /// The nanoseconds for one position, and whether they are surely too few.
+    fn nanoseconds(&self, scope: &Scope) -> (f64, bool) {
+        let (Self { division, numbering, margin, .. }, board) = (self, &self.rules.board);
+        let listed: Vec<FlatMove> = division.amounts.iter().map(|(_, step)| step.clone()).collect();
+        let [walked, listed] = [&division.walked, &listed].map(|moves| effort(&as_rules(board, moves), scope));
+        let (per_option, per_step) = self.rates();
+        let walking = per_option * walked.options + per_step * walked.steps + walked.arithmetic;
+        let cell = A_CELL + walking + 0.5 * listed.options + self.work_of_sets(scope);
         let cells_a_value = if margin.is_empty() { 1.0 } else { numbering.size() as f64 / scope.size() as f64 };
         (cell * cells_a_value, walked.is_cut_short || listed.is_cut_short)
     }
@@ -84,16 +80,15 @@ impl ByDefinition {
 
 impl Method for ByDefinition {
     fn name(&self) -> &'static str {
-        match self.division() {
-            None => "the plain evaluator over every move",
-            Some(division) if !division.has_shapes() => "machine code over every move",
-            Some(division) if division.amounts.is_empty() => "machine code, with sets of values carried along lines",
-            Some(_) => "machine code, with a list of the amounts that may be taken",
+        match &self.division {
+            division if !division.has_shapes() => "machine code over every move",
+            division if division.amounts.is_empty() => "machine code, with sets of values carried along lines",
+            _ => "machine code, with a list of the amounts that may be taken",
         }
     }
 
     fn memory(&self, scope: &Scope) -> f64 {
-        let Some(Fast { numbering, division, .. }) = &self.fast else { return 8.0 * scope.size() as f64 };
+        let Self { numbering, division, .. } = self;
         let lines = match numbering {
             Numbering::Grid(grid) => {
                 let of_cones =
@@ -113,16 +108,93 @@ impl Method for ByDefinition {
         if is_cut_short && stored < scope.size() { seconds.max(LONG_SECONDS) } else { seconds }
     }
 
-    fn start(&self, scope: Scope, _stored: u64) -> Result<Solver> {
-        if let Some(Fast { numbering, division, margin }) = &self.fast {
-            let largest = margin.iter().fold(scope.level(), |largest, &size| largest.max(size)) as i64;
-            let statistic = scope.game.statistic;
-            if let Some(quick) = Quick::new(&self.rules.board, division.clone(), numbering, statistic, largest) {
-                let search = Search::new(&scope.game);
-                let table = Table::new(scope.ranker, numbering.clone(), quick, search, !margin.is_empty());
-                return Ok(Solver::Values(Box::new(table)));
-            }
+    fn counts_its_work(&self) -> bool {
+        true
+    }
+
+    fn start(&self, scope: Scope, stored: u64) -> Result<Solver> {
+        let Self { rules, numbering, division, margin } = self;
+        let largest = margin.iter().fold(scope.level(), |largest, &size| largest.max(size)) as i64;
+        let Some(quick) = Quick::new(&rules.board, division.clone(), numbering, scope.game.statistic, largest) else {
+            return ByRules.start(scope, stored);
+        };
+        // Machine code counts the turns of its loops, each of which may give an option.
+        let rates = Rates {
+            a_cell: (A_CELL + self.work_of_sets(&scope)) as u64,
+            a_step: (self.rates().0 / 2.0).clamp(1.0, 4.0) as u64,
+        };
+        Ok(Solver::Values(Box::new(CompiledSolver::new(scope, numbering.clone(), quick, rates, !margin.is_empty()))))
+    }
+}
+
+/// Where the sampled positions lie, in 97ths of the table: a prime, so that they fall on no pattern of a grid.
+const SAMPLES: [u64; 5] = [87, 48, 10, 68, 29];
+
+/// The mean work of listing one position's options.
+#[derive(Clone, Copy, Default)]
+struct MeanEffort {
+    options: f64,
+    steps: f64,
+    arithmetic: f64,
+    /// Whether a position had too many steps to count, so that the means are too low.
+    is_cut_short: bool,
+}
+
+/// Samples the positions of a scope under some of its game's moves.
+fn effort(rules: &Ruleset, scope: &Scope) -> MeanEffort {
+    // The fewer the positions, the more steps each may take before the table is out of a query's reach.
+    let most = (2_000_000_000 / scope.size()).clamp(20_000, 1_000_000);
+    let mut mean = MeanEffort::default();
+    for share in SAMPLES.into_iter().filter(|_| !rules.moves.is_empty()) {
+        let position = scope.ranker.unrank((scope.size() - 1) * share / 97);
+        let position = as_rules_see(&rules.board, &position).unwrap_or_default();
+        let effort = plain::effort(rules, &position, most);
+        let [options, steps, arithmetic] = [effort.options, effort.steps, effort.arithmetic].map(|count| count as f64);
+        if effort.steps >= most {
+            return MeanEffort { options, steps, arithmetic, is_cut_short: true };
         }
-        Ok(Solver::Values(Box::new(Plainly::new(scope))))
+        mean.options += options / SAMPLES.len() as f64;
+        mean.steps += steps / SAMPLES.len() as f64;
+        mean.arithmetic += arithmetic / SAMPLES.len() as f64;
+    }
+    mean
+}
+
+/// The margin may make the grid this many times as large.
+const WIDEST: f64 = 12.0;
+/// The most steps spent on measuring it.
+const STEPS: u64 = 300_000;
+
+/// How far each pile goes, in a line of play from the table's far corner that always leads farthest out.
+///
+/// It is empty if that line stays within the level, or if a sweep could not follow it.
+pub fn sizes(rules: &Ruleset, level: u64) -> Vec<u64> {
+    let Board::Piles { bounds, sorted: false, .. } = &rules.board else { return Vec::new() };
+    let corner: Vec<i64> = bounds.iter().map(|sizes| (level as i64).clamp(*sizes.start(), *sizes.end())).collect();
+    let excess = |piles: &[i64]| piles.iter().map(|&pile| (pile - level as i64).max(0) as f64).sum::<f64>();
+    let (mut position, mut tops, mut steps_left) = (corner.clone(), corner.clone(), STEPS);
+    loop {
+        let steps = plain::effort(rules, &position, steps_left).steps;
+        let Some(left) = steps_left.checked_sub(steps + 10) else { return Vec::new() };
+        steps_left = left;
+        let mut farthest = position.clone();
+        let listed = plain::options(rules, &position, &Control::default(), &mut |parts| {
+            for &part in parts.iter().filter(|&&part| part < &position[..]) {
+                tops.iter_mut().zip(part).for_each(|(top, &pile)| *top = pile.max(*top));
+                if excess(part) > excess(&farthest) {
+                    farthest = part.to_vec();
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        });
+        let growth: f64 =
+            tops.iter().zip(&corner).map(|(&top, &size)| (top as f64 + 1.0) / (size as f64 + 1.0)).product();
+        if listed.is_err() || growth > WIDEST || tops == corner {
+            return Vec::new();
+        }
+        if farthest == position {
+            return tops.into_iter().map(|top| top as u64).collect();
+        }
+        position = farthest;
     }
 }

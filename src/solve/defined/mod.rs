@@ -5,15 +5,11 @@
 //! follows options that lie higher, and in the end asks the plain evaluator.
 
 mod amounts;
+mod compiled;
 mod cones;
 mod direction;
 pub mod division;
-mod estimate;
-mod margin;
 pub mod method;
-mod plainly;
 mod quick;
 mod rays;
-pub mod search;
-mod table;
 mod union;

@@ -10,9 +10,8 @@ use crate::base::nimber::{Nimber, Statistic};
 use crate::expr::native::flat::FlatMove;
 use crate::expr::native::flat::build::{number, numbers};
 use crate::expr::native::numbering::Numbering;
-use crate::expr::native::output::{Found, Output};
 use crate::expr::native::program::Program;
-use crate::expr::native::source::Source;
+use crate::expr::native::source::{Found, Output, Source};
 use crate::expr::native::tally::Tally;
 use crate::expr::ruleset::Board;
 use crate::expr::tree::{Clause, Expr};
@@ -118,9 +117,10 @@ impl Quick {
         cones.record(value)
     }
 
-    /// How many times the loops went round for the last position.
+    /// The work for the last position, where a step of machine code takes so much.
     #[inline]
-    pub fn steps(&self) -> u64 {
-        self.walked.iter().chain(&self.bounds).map(Program::steps).sum()
+    pub fn work(&self, a_step: u64) -> u64 {
+        let marks: usize = self.amounts.iter().map(AmountList::len).sum();
+        self.walked.iter().chain(&self.bounds).map(|program| program.work(a_step)).sum::<u64>() + marks as u64 / 2
     }
 }

@@ -1,7 +1,7 @@
 //! The union of some sets of values, each held as bits.
 
 use crate::base::nimber::Nimber;
-use crate::expr::native::output::Found;
+use crate::expr::native::source::Found;
 
 /// The values that one position's shapes exclude.
 #[derive(Default)]

@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::bits::Bits;
 use super::check::Check;
 use super::diagram::{self, Heap};
-use super::effort::{Effort, Meter};
 use super::game::{HeapGame, Options, play_order};
+use super::meter::Meter;
 use super::monoid::{Element, IDENTITY, Monoid};
 use super::quotient::{Quotient, no_quotient};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits::heaps::{GROWING_HEAPS, QUOTIENT_HEAP};
+use crate::base::limits::{GROWING_HEAPS, QUOTIENT_HEAP};
 use crate::base::text::grouped;
 use crate::solve::period::Theorem;
 
@@ -24,8 +24,8 @@ pub struct Builder<'a> {
     pub game: &'a dyn HeapGame,
     /// The theorem on periods that covers the game, if one does.
     pub theorem: Option<Theorem>,
-    /// When to give up.
-    pub effort: Effort,
+    /// The order past which it gives up.
+    pub most_order: u64,
     /// For progress and cancellation.
     pub control: &'a Control,
 }
@@ -105,7 +105,7 @@ impl Builder<'_> {
 
     /// Proves again that this is the game's quotient, and its period too. The error names the first fault.
     pub fn verify(&self, quotient: &Quotient) -> Result<()> {
-        self.recheck(quotient, &mut Meter::new(self.effort, self.control))?;
+        self.recheck(quotient, &mut Meter::new(self.most_order, self.control))?;
         if quotient.monoid.reduced_to(&quotient.images)?.0.order() != quotient.monoid.order() {
             return Err(wrong("it has more elements than there are classes of sums"));
         }
@@ -120,7 +120,7 @@ impl Builder<'_> {
     }
 
     fn add_heaps(&self, quotient: &mut Quotient, progress: &mut Progress, last: u64) -> Result<()> {
-        let meter = &mut Meter::new(self.effort, self.control);
+        let meter = &mut Meter::new(self.most_order, self.control);
         let mut checked = progress.checked.take().map_or_else(|| self.recheck(quotient, meter), Ok)?;
         while !quotient.covers(last) {
             let first = quotient.heaps();

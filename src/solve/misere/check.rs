@@ -9,7 +9,7 @@
 use std::sync::Arc;
 
 use super::bits::Bits;
-use super::effort::Meter;
+use super::meter::Meter;
 use super::monoid::{Element, IDENTITY, Monoid};
 use crate::base::error::Result;
 

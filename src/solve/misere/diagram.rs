@@ -14,8 +14,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::bits::Bits;
-use super::effort::Meter;
 use super::level::{Cycle, LOSING, Level, Node, WINNING};
+use super::meter::Meter;
 use super::monoid::{Element, IDENTITY, Monoid};
 use crate::base::error::Result;
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::limits::heaps::HEAP_OPTIONS;
+use crate::base::limits::HEAP_OPTIONS;
 use crate::base::text::joined;
 use crate::game::Game;
 use crate::game::options::completed;

@@ -5,14 +5,13 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, Progress};
-use super::effort::Effort;
 use super::game::{HeapGame, VisitSum};
 use super::monoid::Element;
 use super::quotient::Quotient;
-use super::search::{Measure, Search};
+use super::search::{Measure, SumSearch};
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
-use crate::base::limits::heaps::SEARCH_MOVES;
+use crate::base::limits::SEARCH_MOVES;
 use crate::base::nimber::{Nimber, OptionValues, Statistic};
 use crate::base::text::joined;
 use crate::solve::period::Theorem;
@@ -79,7 +78,7 @@ impl Measure for Numbering {
     }
 }
 
-impl Search<Numbering> {
+impl SumSearch<Numbering> {
     /// The exponents of a sum's genus.
     pub fn exponents(&mut self, game: &dyn HeapGame, heaps: &[u64]) -> Result<Exponents> {
         let number = self.solve(game, heaps)?;
@@ -126,13 +125,13 @@ impl NimQuotient {
         &mut self,
         game: &dyn HeapGame,
         heap: u64,
-        effort: Effort,
+        most_order: u64,
         control: &Control,
     ) -> Result<Exponents> {
         loop {
             let Self { nim_heaps, .. } = *self;
             let theorem = self.theorem.map(|theorem| after_nim_heaps(theorem, nim_heaps));
-            let builder = Builder { game: &WithNim { game, nim_heaps }, theorem, effort, control };
+            let builder = Builder { game: &WithNim { game, nim_heaps }, theorem, most_order, control };
             let heap = heap.saturating_add(nim_heaps);
             builder.resume(&mut self.quotient, &mut self.progress, heap)?;
             if let Some(exponents) = self.quotient.image(heap).and_then(|image| self.read(image)) {
@@ -163,7 +162,7 @@ fn after_nim_heaps(theorem: Theorem, nim_heaps: u64) -> Theorem {
 
 /// The genera of a game's heaps: by search while that is quick, then by a quotient, and failing that by search again.
 pub struct Genera {
-    search: Search<Numbering>,
+    search: SumSearch<Numbering>,
     is_search_quick: bool,
     /// None once it has given up.
     quotient: Option<NimQuotient>,
@@ -173,14 +172,14 @@ pub struct Genera {
 impl Genera {
     /// For a game that this theorem on periods covers.
     pub fn new(theorem: Option<Theorem>, control: &Control) -> Self {
-        let mut search = Search::new(Numbering::default(), control);
+        let mut search = SumSearch::new(Numbering::default(), control);
         search.allow(QUICK_MOVES);
         Self { search, is_search_quick: true, quotient: Some(NimQuotient::new(theorem)), control: control.clone() }
     }
 
     /// With no quotient, as a check on it.
     pub fn by_search_alone(control: &Control) -> Self {
-        let search = Search::new(Numbering::default(), control);
+        let search = SumSearch::new(Numbering::default(), control);
         Self { search, is_search_quick: false, quotient: None, control: control.clone() }
     }
 
@@ -195,7 +194,7 @@ impl Genera {
                 searched => return searched,
             }
         }
-        match quotient.exponents(game, heap, Effort::FULL.up_to_order(HOPEFUL_ORDER), &self.control) {
+        match quotient.exponents(game, heap, HOPEFUL_ORDER, &self.control) {
             Err(error) if error.kind() != ErrorKind::Cancelled => {
                 self.quotient = None;
                 self.search.allow(SEARCH_MOVES.most);

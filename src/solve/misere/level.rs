@@ -4,7 +4,7 @@ use num_integer::lcm;
 use rustc_hash::FxHashMap;
 
 use super::bits::Bits;
-use super::effort::Meter;
+use super::meter::Meter;
 use crate::base::error::Result;
 
 /// A set of sums, by its number within its level.

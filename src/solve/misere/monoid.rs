@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::bits::Bits;
 use crate::base::error::Result;
-use crate::base::limits::heaps::QUOTIENT_ORDER;
+use crate::base::limits::QUOTIENT_ORDER;
 
 /// An element, by its number.
 pub type Element = u16;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::monoid::{Element, IDENTITY, Monoid};
+use super::monoid::{Element, Monoid};
 use crate::base::error::{Error, Result};
 use crate::base::nimber::Nimber;
 use crate::solve::period::{Attempt, Period, Theorem};
@@ -76,13 +76,6 @@ impl Quotient {
                 .period
                 .and_then(|period| self.image(period.start + ((heap - period.start) % period.length).to_u64()?)),
         }
-    }
-
-    /// The image of a sum, if each heap has one.
-    #[cfg_attr(not(feature = "internals"), allow(dead_code))]
-    pub fn image_of_sum(&self, heaps: &[u64]) -> Option<Element> {
-        let times = |product, &heap| Some(self.monoid.times(product, self.image(heap)?));
-        heaps.iter().try_fold(IDENTITY, times)
     }
 
     /// The images from heap 0 on, as a sequence in which to look for a period.

@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 use super::game::{HeapGame, Options, play_order};
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::base::limits::Limit;
-use crate::base::limits::heaps::{SEARCH_BYTES, SEARCH_MOVES};
-use crate::base::machine::require_memory;
+use crate::base::limits::{Limit, SEARCH_BYTES, SEARCH_MOVES};
 
-/// The moves between two looks at the observer.
+/// The work of trying one move.
+const A_MOVE: u64 = 80;
+/// The moves between two looks at the budget and at Ctrl-C.
 const MOVES_A_LOOK: u64 = 1 << 14;
 /// The growth between two looks at the machine's free memory.
 const BYTES_A_LOOK: usize = 32 << 20;
@@ -42,9 +42,9 @@ pub trait Measure {
 }
 
 /// 0 where the mover loses in misère play, and 1 elsewhere.
-pub struct Outcome;
+pub struct Outcomes;
 
-impl Measure for Outcome {
+impl Measure for Outcomes {
     fn is_decisive(&self, option: u32) -> bool {
         option == 0
     }
@@ -55,7 +55,7 @@ impl Measure for Outcome {
 }
 
 /// A search that remembers every sum, also from one question to the next and after it has given up.
-pub struct Search<M> {
+pub struct SumSearch<M> {
     /// What is worked out.
     pub measure: M,
     /// The form of each heap so far; none if it has no move.
@@ -91,6 +91,7 @@ impl Spent {
         if self.moves / MOVES_A_LOOK > before / MOVES_A_LOOK {
             self.most_moves.check(self.moves)?;
             self.control.tick("searching", self.moves, 0)?;
+            self.control.spend(A_MOVE * (self.moves / MOVES_A_LOOK - before / MOVES_A_LOOK) * MOVES_A_LOOK)?;
         }
         Ok(())
     }
@@ -101,13 +102,13 @@ impl Spent {
         if self.bytes / BYTES_A_LOOK > before / BYTES_A_LOOK {
             SEARCH_BYTES.check(self.bytes + BYTES_A_LOOK)?;
             // A hash table that grows is held twice for a moment.
-            require_memory(self.bytes as f64, || "this search".into())?;
+            self.control.require_memory(self.bytes as f64, || "this search".into())?;
         }
         Ok(())
     }
 }
 
-impl<M: Measure> Search<M> {
+impl<M: Measure> SumSearch<M> {
     /// A search of one game, which may try as many moves as the stated limit.
     pub fn new(measure: M, control: &Control) -> Self {
         let star = vec![Sum::new()];

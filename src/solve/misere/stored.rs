@@ -5,13 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::builder::Builder;
-use super::effort::Effort;
 use super::game::HeapRules;
 use super::monoid::{Element, IDENTITY, Monoid};
 use super::quotient::Quotient;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits::heaps::{GROWING_HEAPS, QUOTIENT_HEAP, QUOTIENT_ORDER};
+use crate::base::limits::{GROWING_HEAPS, QUOTIENT_HEAP, QUOTIENT_ORDER};
 use crate::game::Game;
 use crate::solve::period::{Period, Theorem};
 
@@ -51,7 +50,7 @@ impl StoredQuotient {
             return Err(malformed(&format!("`{game}` is not played on one heap")));
         }
         let (rules, theorem) = (HeapRules::new(game, control), Theorem::covering(game));
-        Builder { game: &rules, theorem, effort: Effort::FULL, control }.verify(&self.restore()?)
+        Builder { game: &rules, theorem, most_order: u64::MAX, control }.verify(&self.restore()?)
     }
 
     /// Whether it covers more heaps than another quotient of the same game.

@@ -35,6 +35,10 @@ impl Method for BySums {
         SECONDS_A_PARTITION * (PI * (2.0 * heap / 3.0).sqrt()).exp() / (4.0 * heap * 3f64.sqrt())
     }
 
+    fn counts_its_work(&self) -> bool {
+        true
+    }
+
     fn start(&self, scope: Scope, _: u64) -> Result<Solver> {
         Ok(Solver::Values(Box::new(MisereValues { game: scope.game, trust: self.0, genera: None, heap: 0 })))
     }

@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::{limits, machine};
-use crate::space::gallop::last_true;
+use crate::space::numbers::last_true;
 
 /// Counts of vectors by weight, from which a rank takes two look-ups a coordinate.
 pub struct Counts {

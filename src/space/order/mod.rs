@@ -18,12 +18,6 @@ pub trait Order: Send + Sync {
         self.unrank_into(rank, position);
     }
 
-    /// Where a rank is a sum with one term for each of two sorted piles or more: what the `i`-th smallest adds, by its size.
-    #[cfg_attr(not(feature = "python"), allow(dead_code))]
-    fn sorted_terms(&self) -> &[Vec<u64>] {
-        &[]
-    }
-
     /// Whether the rank is the first coordinate, which spares calling for it.
     fn is_identity(&self) -> bool {
         false

@@ -41,10 +41,6 @@ impl Order for SortedOrder {
         position[raised] += 1;
         position[..raised].fill(0);
     }
-
-    fn sorted_terms(&self) -> &[Vec<u64>] {
-        &self.0
-    }
 }
 
 /// Calls `use_sorted` with the piles in ascending order, without allocating.

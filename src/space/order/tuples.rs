@@ -1,7 +1,7 @@
 //! Piles in fixed places, by the largest and then lexicographically.
 
 use super::Order;
-use crate::space::gallop::last_true;
+use crate::space::numbers::last_true;
 
 /// `[m][i]` is m to the power `i`.
 pub struct TupleOrder(Vec<Vec<u64>>);

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
-use crate::store::topic::Topic;
+use crate::store::documents::envelope::Topic;
 
 /// One thing in an archive.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

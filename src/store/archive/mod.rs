@@ -3,6 +3,7 @@
 //! An archive is read in place, with no lock and no writing. Nothing in it is believed: every length
 //! is bounded, every byte lies under a checksum, and no name in it becomes a path.
 
+pub(super) mod backend;
 mod contents;
 pub mod inspection;
 pub mod reader;

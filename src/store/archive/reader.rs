@@ -8,18 +8,19 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::contents::{Contents, HEAD, INDEX_LINE, LONGEST_BLOCK, MAGIC, TAIL, VERSION, block_checksum, checksum};
-use super::contents::{ListedDocument, ListedTable};
+use super::contents::{
+    Contents, HEAD, INDEX_LINE, LONGEST_BLOCK, ListedDocument, ListedTable, MAGIC, TAIL, VERSION, block_checksum,
+    checksum,
+};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits::store::{ARCHIVE_CONTENTS, DOCUMENT, DOCUMENT_KEY};
+use crate::base::limits::{ARCHIVE_CONTENTS, DOCUMENT, DOCUMENT_KEY};
 use crate::base::text::{is_unprintable, printable, quoted};
 use crate::store::codec::Packed;
-use crate::store::encoding::decode_document;
+use crate::store::documents::envelope::Topic;
+use crate::store::encoding::{decode_document, newer};
 use crate::store::files::{WithPath, read_start};
 use crate::store::manifest::Manifest;
-use crate::store::topic::Topic;
-use crate::store::version::newer;
 
 /// Bytes that can be read from any place.
 pub trait Seekable: Read + Seek + Send {}

@@ -4,11 +4,11 @@ use std::io::Write;
 
 use super::contents::{Contents, ListedDocument, ListedTable, MAGIC, VERSION, block_checksum, checksum};
 use crate::base::error::{Error, Result};
-use crate::base::limits::store::ARCHIVE_CONTENTS;
+use crate::base::limits::ARCHIVE_CONTENTS;
 use crate::store::codec::Packed;
+use crate::store::documents::envelope::Topic;
 use crate::store::encoding::encode;
 use crate::store::manifest::Manifest;
-use crate::store::topic::Topic;
 
 /// Takes tables, then documents. Only [`ArchiveWriter::finish`] makes what it has written an archive.
 pub struct ArchiveWriter<'a> {

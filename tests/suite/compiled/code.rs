@@ -2,15 +2,17 @@
 
 use std::ops::ControlFlow;
 
+use grundydb::internals::Definitions;
 use grundydb::internals::control::Control;
 use grundydb::internals::expr::native::flat::{Unrolling, flatten};
 use grundydb::internals::expr::native::numbering::Numbering;
-use grundydb::internals::expr::native::output::{END_OF_SUM, Output, PART};
 use grundydb::internals::expr::native::program::Program;
+use grundydb::internals::expr::native::source::END_OF_SUM;
+use grundydb::internals::expr::native::source::Output;
+use grundydb::internals::expr::native::source::PART;
 use grundydb::internals::expr::native::source::Source;
 use grundydb::internals::expr::plain;
 use grundydb::internals::expr::ruleset::{Board, Ruleset};
-use grundydb::internals::game::defined::Definitions;
 
 use super::random_rules::Author;
 use crate::common::rounds;
@@ -114,7 +116,7 @@ fn random_rules_give_the_same_options() {
         let mut compiled = Compiled::new(&rules, items, largest).unwrap_or_else(|| panic!("not compiled: {text}"));
         for _ in 0..12 {
             let position = random_position(&rules.board, &mut author);
-            if plain::effort(&rules, &position, MOST_STEPS).1 >= MOST_STEPS {
+            if plain::effort(&rules, &position, MOST_STEPS).steps >= MOST_STEPS {
                 continue;
             }
             match (compiled.options(&position), plainly(&rules, &position)) {

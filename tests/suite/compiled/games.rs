@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use grundydb::Game;
+use grundydb::internals::Definitions;
 use grundydb::internals::control::Control;
-use grundydb::internals::game::defined::{Definitions, Directory};
+use grundydb::internals::game::defined::Directory;
 use grundydb::internals::nimber::{Nimber, Statistic};
 use grundydb::internals::parts;
 use grundydb::internals::syntax::parse_term;

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use grundydb::internals::control::Control;
 use grundydb::internals::folder::Folder;
-use grundydb::internals::store::documents::{Shelf, Topic};
+use grundydb::internals::store::documents::collection::Collection;
+use grundydb::internals::store::documents::collection::Topic;
 
 use super::games::{defined, naive};
 use crate::common::Scratch;
@@ -63,11 +64,12 @@ fn verify_finds_a_wrong_kept_value() {
         let sound = scratch.run(&format!("{game}; verify")).ok();
         assert_eq!(sound, format!("checked,wrong\n{},0\n", kept_options + 1));
 
-        let shelf = Shelf::new(&Folder::new(&scratch.path("db")).unwrap(), Topic::Values, &Control::default());
-        let key = shelf.keys().unwrap().remove(0);
-        let mut kept: BTreeMap<Vec<u64>, u32> = shelf.get(&key).unwrap().unwrap();
+        let collection =
+            Collection::new(&Folder::new(&scratch.path("db")).unwrap(), Topic::Values, &Control::default());
+        let key = collection.keys().unwrap().remove(0);
+        let mut kept: BTreeMap<Vec<u64>, u32> = collection.get(&key).unwrap().unwrap();
         *kept.last_entry().unwrap().get_mut() ^= 1;
-        shelf.put(&key, &kept).unwrap();
+        collection.put(&key, &kept).unwrap();
         scratch.run(&format!("{game}; verify")).fails_with("the rules contradict 1 of");
         assert!(scratch.run(&format!("{game}; verify {bound}")).err.contains("past its bound"));
     }

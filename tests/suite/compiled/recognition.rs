@@ -1,6 +1,6 @@
 //! Which rules count as having the shape of a built-in game. A period is called proved on the strength of this.
 
-use grundydb::internals::game::defined::Definitions;
+use grundydb::internals::Definitions;
 use grundydb::internals::game::defined::shape::structure;
 use grundydb::internals::game::shape::Structure;
 

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicI64;
 
+use grundydb::internals::base::budget::Budget;
 use grundydb::internals::control::Control;
 use grundydb::internals::nimber::Nimber;
-use grundydb::internals::solve::defined::search::Search;
 use grundydb::internals::solve::job::Job;
 use grundydb::internals::solve::method::Trust;
+use grundydb::internals::solve::search::Search;
 use grundydb::internals::solve::solver::Progress;
 use grundydb::{ErrorKind, Game};
 
@@ -16,7 +17,11 @@ use super::games::{defined, naive};
 use crate::common::Impatient;
 
 fn value_under(control: &Control, search: &mut Search, position: &[u64]) -> grundydb::Result<Option<Nimber>> {
-    search.value(position, &mut |_| Ok(None), &Progress { control, task: "searching", done: 0, total: 0 })
+    control.unless_spent(search.value(
+        position,
+        &mut |_| Ok(None),
+        &Progress { control, task: "searching", done: 0, total: 0 },
+    ))
 }
 
 fn value(search: &mut Search, position: &[u64]) -> grundydb::Result<Option<Nimber>> {
@@ -79,17 +84,18 @@ fn it_stops_at_stored_values() {
         Ok((position[0] == 97).then_some(0))
     };
     let progress = Progress { control: &Control::default(), task: "searching", done: 0, total: 0 };
-    assert_eq!(search.value(&[100], &mut stored, &progress).unwrap(), Some(1));
+    assert_eq!(search.value(&[100], &mut stored, &progress).unwrap(), 1);
     assert_eq!(asked, [100, 99, 98, 97]);
 }
 
 #[test]
 fn a_spent_budget_leaves_what_was_found() {
-    let mut search = Search::new(&defined("", "chomp")).within(0.001);
-    assert_eq!(value(&mut search, &[2, 2]).unwrap(), Some(2));
-    assert_eq!(value(&mut search, &[9; 9]).unwrap(), None);
-    assert_eq!(value(&mut search, &[9; 9]).unwrap(), None);
-    assert_eq!(value(&mut search, &[2, 1]).unwrap(), Some(0));
+    let (mut search, control) = (Search::new(&defined("", "chomp")), Control::default().within(Budget::new(0.001)));
+    let mut value = |position: &[u64]| value_under(&control, &mut search, position).unwrap();
+    assert_eq!(value(&[2, 2]), Some(2));
+    assert_eq!(value(&[9; 9]), None);
+    assert_eq!(value(&[9; 9]), None);
+    assert_eq!(value(&[2, 1]), Some(0));
 }
 
 #[test]
@@ -126,7 +132,7 @@ fn endless_play_is_printed_from_its_start() {
 
 #[test]
 fn ctrl_c_stops_a_search_a_table_and_one_long_loop() {
-    let impatient = || Control(Arc::new(Impatient(AtomicI64::new(3))));
+    let impatient = || Control::new(Arc::new(Impatient(AtomicI64::new(3))));
     let searched = value_under(&impatient(), &mut Search::new(&defined("", "chomp")), &[14; 14]);
     assert_eq!(searched.unwrap_err().kind(), ErrorKind::Cancelled);
     for rules in ["n { n-1 for k in 1..10^15 if k < 0 }", "n { n-1 for k in 1..10^6 if k*k < 0 }"] {

@@ -27,17 +27,18 @@ fn naive_table(game: &Game, level: u64) -> Option<Vec<Nimber>> {
     (0..ranker.size()).map(|rank| naive(game, &ranker.unrank(rank), &mut known)).collect()
 }
 
-fn method(game: &Game, level: u64, shapes: Shapes) -> ByDefinition {
-    ByDefinition::fast(parts(game).0.ruleset().unwrap(), &scope(game, level), shapes)
+fn method(game: &Game, level: u64, shapes: Shapes) -> Option<ByDefinition> {
+    ByDefinition::new(parts(game).0.ruleset().unwrap(), &scope(game, level), shapes)
 }
 
 /// The table by one choice of shapes, going on after the `stored` values.
 fn table(game: &Game, level: u64, shapes: Shapes, stored: &[Nimber]) -> Option<Vec<Nimber>> {
     let mut values = stored.to_vec();
     values.resize(scope(game, level).size() as usize, 0);
-    let Ok(Solver::Values(mut solver)) = method(game, level, shapes).start(scope(game, level), 0) else {
-        panic!("no solver")
+    let Some(method) = method(game, level, shapes) else {
+        return Job::new(game, level, Trust::Tuned).and_then(|job| job.values(&Control::default())).ok();
     };
+    let Ok(Solver::Values(mut solver)) = method.start(scope(game, level), 0) else { panic!("no solver") };
     let progress = Progress { control: &Control::default(), task: "testing", done: 0, total: 1 };
     solver.solve(&mut values, stored.len(), &progress).ok().map(|()| values)
 }
@@ -72,7 +73,7 @@ fn random_shapes_give_the_values_of_the_rules() {
         // Games that split have only Grundy values.
         let game = try_defined(&text, &name).unwrap_or_else(|_| defined(&text, "random"));
         let is_solved = assert_every_way_agrees(&game, level, &text);
-        let division = method(&game, level, Shapes::Always).division().cloned().unwrap_or_default();
+        let division = method(&game, level, Shapes::Always).map(|method| method.division).unwrap_or_default();
         let kinds = [
             ("rays", !division.rays.is_empty()),
             ("amounts", !division.amounts.is_empty()),
@@ -130,7 +131,7 @@ fn large_tables_get_their_shapes() {
         ("triangular", 1_000_000, [0, 1, 0]),
         ("totative", 10_000, [0, 0, 1]),
     ] {
-        let division = method(&defined("", name), level, Shapes::WhereTheyPay).division().cloned().unwrap();
+        let division = method(&defined("", name), level, Shapes::WhereTheyPay).unwrap().division;
         assert_eq!([division.rays.len(), division.amounts.len(), division.walked.len()], expected, "{name}");
     }
 }

@@ -3,7 +3,8 @@
 use grundydb::internals::control::Control;
 use grundydb::internals::folder::Folder;
 use grundydb::internals::solve::misere::stored::StoredQuotient;
-use grundydb::internals::store::documents::{Shelf, Topic};
+use grundydb::internals::store::documents::collection::Collection;
+use grundydb::internals::store::documents::collection::Topic;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -97,10 +98,10 @@ fn a_quotient_is_stored_extended_and_verified() {
     assert_eq!(scratch.row("kayles", "verify"), "31,0");
 
     let folder = Folder::new(&scratch.path("db")).unwrap();
-    let shelf = Shelf::new(&folder, Topic::Quotients, &Control::default());
-    let mut stored: StoredQuotient = shelf.get("octal(0.77)").unwrap().unwrap();
+    let collection = Collection::new(&folder, Topic::Quotients, &Control::default());
+    let mut stored: StoredQuotient = collection.get("octal(0.77)").unwrap().unwrap();
     stored.images[30] = stored.images[29];
-    shelf.put("octal(0.77)", &stored).unwrap();
+    collection.put("octal(0.77)", &stored).unwrap();
     scratch.run("use misere(kayles); verify").fails_with("gives some sum with heap 30 the wrong outcome");
     scratch.run("use kayles; quotient heap<=40").fails_with("`drop kayles with proofs` and compute it again");
     assert_eq!(scratch.run("drop kayles with proofs; use kayles; quotient heap<=30").ok(), long);

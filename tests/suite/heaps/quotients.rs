@@ -5,21 +5,21 @@ use std::collections::{BTreeSet, HashSet};
 use grundydb::ErrorKind;
 use grundydb::internals::control::Control;
 use grundydb::internals::solve::misere::builder::Builder;
-use grundydb::internals::solve::misere::effort::Effort;
+use grundydb::internals::solve::misere::monoid::Element;
 use grundydb::internals::solve::misere::presentation::{name, relations};
 use grundydb::internals::solve::misere::quotient::Quotient;
-use grundydb::internals::solve::misere::search::{Outcome, Search};
+use grundydb::internals::solve::misere::search::{Outcomes, SumSearch};
 use grundydb::internals::solve::misere::stored::StoredQuotient;
 use grundydb::internals::solve::period::Theorem;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::plain::{Oracle, Plain, coded, nim, random_sum, short_codes, theorem};
-use crate::common::rounds;
+use crate::common::{bound, rounds};
 
 /// The quotient as far as it gets towards heap `last` within this order, and why it stopped short.
 fn attempt(game: &Plain, theorem: Option<Theorem>, last: u64, order: u64) -> (Quotient, grundydb::Result<()>) {
-    let builder = Builder { game, theorem, effort: Effort::FULL.up_to_order(order), control: &Control::default() };
+    let builder = Builder { game, theorem, most_order: order, control: &Control::default() };
     let mut quotient = Quotient::default();
     let outcome = builder.extend(&mut quotient, last);
     (quotient, outcome)
@@ -32,11 +32,15 @@ fn quotient(code: &str, last: u64) -> Quotient {
 }
 
 fn verify(game: &Plain, theorem: Option<Theorem>, stored: &StoredQuotient) -> grundydb::Result<()> {
-    Builder { game, theorem, effort: Effort::FULL, control: &Control::default() }.verify(&stored.restore()?)
+    Builder { game, theorem, most_order: u64::MAX, control: &Control::default() }.verify(&stored.restore()?)
+}
+
+fn image_of_sum(quotient: &Quotient, heaps: &[u64]) -> Element {
+    quotient.monoid().product(heaps.iter().map(|&heap| quotient.image(heap).unwrap()))
 }
 
 fn loses(quotient: &Quotient, sum: &[u64]) -> bool {
-    quotient.monoid().loses(quotient.image_of_sum(sum).unwrap())
+    quotient.monoid().loses(image_of_sum(quotient, sum))
 }
 
 /// `heap:order/P-portion` wherever the quotient grows.
@@ -66,19 +70,24 @@ fn quotients_have_their_known_sizes_and_periods() {
 #[test]
 fn every_short_code_agrees_with_plain_search() {
     let mut random = ChaCha8Rng::seed_from_u64(15);
-    let (order, tokens) = if rounds(1) > 1 { (1_000, 34) } else { (60, 17) };
+    let (tokens, mut finished) = (bound(17), 0);
+    let order = if tokens > 17 { 1_000 } else { 60 };
     for code in short_codes() {
         let game = coded(&code);
         let (quotient, outcome) = attempt(&game, theorem(&code), tokens, order);
-        assert!(outcome.is_ok() || outcome.is_err_and(|error| error.kind() == ErrorKind::Limit), "{code}");
+        match outcome {
+            Ok(()) => finished += 1,
+            Err(error) => assert!(error.to_string().contains("elements in a misère quotient"), "{code}: {error}"),
+        }
         let largest = if quotient.period().is_some() { tokens } else { quotient.heaps() - 1 };
-        let (mut oracle, mut search) = (Oracle::new(&game), Search::new(Outcome, &Control::default()));
+        let (mut oracle, mut search) = (Oracle::new(&game), SumSearch::new(Outcomes, &Control::default()));
         for _ in 0..rounds(60) {
             let sum = random_sum(&mut random, largest, tokens);
             assert_eq!(loses(&quotient, &sum), oracle.loses(&sum), "{code}: {sum:?}");
             assert_eq!(search.solve(&game, &sum).unwrap() == 0, oracle.loses(&sum), "{code}: {sum:?}");
         }
     }
+    assert!(2 * finished > short_codes().count(), "only {finished} quotients were finished");
 }
 
 #[test]
@@ -110,7 +119,7 @@ fn a_witness_tells_any_two_elements_apart() {
 /// Plambeck and Siegel's test: close the pairs (image, images of the options) under sums, and look at each.
 fn transition_algebra_accepts(game: &Plain, quotient: &Quotient) -> bool {
     let monoid = quotient.monoid();
-    let options_of = |heap| game.0(heap).iter().map(|sum| quotient.image_of_sum(sum).unwrap()).collect();
+    let options_of = |heap| game.0(heap).iter().map(|sum| image_of_sum(quotient, sum)).collect();
     let heaps: Vec<(u16, BTreeSet<u16>)> =
         (0..quotient.heaps()).map(|heap| (quotient.image(heap).unwrap(), options_of(heap))).collect();
     let (mut seen, mut waiting) = (HashSet::new(), vec![(0, BTreeSet::new())]);
@@ -185,7 +194,7 @@ fn a_stored_quotient_extends_and_restricts_to_what_a_fresh_one_is() {
     for first in [0, 4, 11, 26] {
         assert_eq!(fresh.up_to(first).unwrap(), quotient("0.77", first));
         let mut resumed = StoredQuotient::from(&quotient("0.77", first)).restore().unwrap();
-        let builder = Builder { game: &game, theorem: None, effort: Effort::FULL, control: &Control::default() };
+        let builder = Builder { game: &game, theorem: None, most_order: u64::MAX, control: &Control::default() };
         builder.extend(&mut resumed, 30).unwrap();
         assert_eq!(resumed, fresh);
     }

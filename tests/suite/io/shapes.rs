@@ -271,9 +271,7 @@ fn a_long_file_streams_in_little_memory() {
 #[test]
 fn identify_takes_every_shape_of_sequence() {
     let scratch = Scratch::new();
-    let rounds = crate::common::rounds(5) as usize;
-    let files = sequences();
-    for file in files.iter().step_by(files.len().div_ceil(rounds)) {
+    for file in sequences() {
         let found = scratch.pipe("identify -", file.replace('@', "2")).ok();
         assert_eq!(found.lines().nth(1), Some("kayles,identity,0,values,12,12"), "{file}");
     }

@@ -42,9 +42,9 @@ fn passing_the_limits_of_the_oeis_and_findstat_gets_a_warning() {
 fn a_long_latex_table_repeats_its_head_on_each_page() {
     let scratch = Scratch::new();
     let latex = |rows: u32| scratch.run(&format!("format latex; use kayles; range heap<{rows}")).ok();
-    assert!(latex(40).starts_with("\\begin{tabular}{rr}\n\\hline\n"));
+    assert!(latex(40).starts_with("\\begin{tabular}{rr}\n\\toprule\n"));
     let long = latex(100);
-    assert!(long.starts_with("\\begin{longtable}{rr}\n\\hline\nheap & value \\\\\n\\hline\n\\endhead\n"));
+    assert!(long.starts_with("\\begin{longtable}{rr}\n\\toprule\nheap & value \\\\\n\\midrule\n\\endhead\n"));
     assert!(long.ends_with("99 & 8 \\\\\n\\end{longtable}\n") && long.matches("\\\\\n").count() == 101, "{long}");
 }
 

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use grundydb::internals::Definitions;
 use grundydb::internals::base::control::Control;
 use grundydb::internals::expr::ruleset::Board;
-use grundydb::internals::game::defined::{Definitions, text_of};
+use grundydb::internals::game::defined::text_of;
 use grundydb::internals::{parts, registry};
 
 use super::naive::{Position, options, tuples};

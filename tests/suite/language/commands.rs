@@ -1,6 +1,6 @@
 //! A defined game of each kind gets every command, with the values that its rules give.
 
-use grundydb::internals::game::defined::Definitions;
+use grundydb::internals::Definitions;
 
 use super::naive::{Position, Solver, partitions, tuples};
 use crate::common::Scratch;

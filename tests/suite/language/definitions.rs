@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundydb::ErrorKind;
+use grundydb::internals::Definitions;
 use grundydb::internals::base::control::Control;
 use grundydb::internals::expr::{canonical, plain};
-use grundydb::internals::game::defined::{Definitions, Directory};
+use grundydb::internals::game::defined::Directory;
 use grundydb::internals::syntax::lexer::is_open;
 
 use super::naive::options;
@@ -99,7 +100,7 @@ fn too_many_moves_are_refused() {
 fn one_long_loop_can_be_interrupted() {
     for moves in ["0 for k in 1..10^18 if k < 0", "len(partitions(500))", "0 if any(k < 0 for k in 1..10^18)"] {
         let rules = defined(&format!("define g on n {{ {moves} }}")).ruleset("g").unwrap();
-        let control = Control(Arc::new(Impatient(3.into())));
+        let control = Control::new(Arc::new(Impatient(3.into())));
         let error = plain::options(&rules, &[1], &control, &mut |_| Ok(ControlFlow::Continue(()))).unwrap_err();
         assert_eq!((error.kind(), error.to_string().as_str()), (ErrorKind::Cancelled, "interrupted"));
     }

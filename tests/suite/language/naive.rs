@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use grundydb::internals::Definitions;
 use grundydb::internals::base::control::Control;
 use grundydb::internals::expr::plain;
 use grundydb::internals::expr::ruleset::Ruleset;
-use grundydb::internals::game::defined::Definitions;
 
 pub type Position = Vec<i64>;
 

@@ -1,6 +1,6 @@
 //! Each shipped game against the published result that it cites.
 
-use grundydb::internals::game::defined::Definitions;
+use grundydb::internals::Definitions;
 use grundydb::internals::game::shipped;
 
 use super::naive::{Solver, partitions, tuples};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use grundydb::internals::space::Ranked;
 use grundydb::internals::space::Space;
 use grundydb::internals::space::bounds::Bounds;
 use grundydb::internals::space::confined::Confined;

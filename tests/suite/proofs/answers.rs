@@ -1,7 +1,6 @@
 //! What a proof answers, against the table and at a thousand digits.
 
 use grundydb::Source;
-use grundydb::internals::Route;
 use num_bigint::BigUint;
 
 use crate::common::{Scratch, game};
@@ -19,7 +18,7 @@ const SOLVED: [(&str, &str, &[&str]); 7] = [
 
 #[test]
 fn a_proof_answers_as_the_table_does() {
-    let (by_proof, by_table) = (Scratch::routed(Route::Theory), Scratch::routed(Route::Table));
+    let (by_proof, by_table) = (Scratch::with_no_budget(), Scratch::new());
     for (name, claim, positions) in SOLVED {
         by_proof.proves(name, claim);
         let mut commands =
@@ -44,7 +43,7 @@ fn a_proof_answers_as_the_table_does() {
             assert_eq!(by_proof.rows(name, &command), by_table.rows(name, &command), "{name}: {command}");
             let mut rows = by_proof.database.query(&game(name), &command).unwrap();
             rows.by_ref().for_each(drop);
-            assert!(rows.sources().contains(&Source::Proof) || command.starts_with("get"), "{name}: {command}");
+            assert!(rows.sources().contains(&Source::Proof), "{name}: {command}");
         }
         let losing = by_table.rows(name, &format!("find 0 {}", filters[1]));
         let sample = by_proof.rows(name, &format!("sample 12 value=0 {} seed 1", filters[1]));

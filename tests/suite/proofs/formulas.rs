@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use grundydb::Result;
+use grundydb::internals::automata::allowance::Allowance;
+use grundydb::internals::automata::allowance::DEFAULT_STATES;
 use grundydb::internals::automata::base::Base;
-use grundydb::internals::automata::budget::{Budget, DEFAULT_STATES};
 use grundydb::internals::automata::dfa::automaton::Automaton;
 use grundydb::internals::automata::domain::Domain;
 use grundydb::internals::automata::logic::compile::Compiler;
@@ -49,14 +50,14 @@ pub fn failures(condition: &str, base: Base) -> Automaton {
     let domain = Domain { bounds: vec![ANY_SIZE; 2], defeated: Vec::new() };
     let game = Some(Mentioned { name: "pairs".into(), domain, proved: None, is_outcome: false });
     let setting = Setting { game, fields: vec![Reading::Pile(0), Reading::Pile(1)], ..Setting::default() };
-    let budget = Budget::new(&Control::default(), DEFAULT_STATES);
-    let compiler = Compiler::new(base, &budget);
+    let allowance = Allowance::new(&Control::default(), DEFAULT_STATES);
+    let compiler = Compiler::new(base, &allowance);
     let build = || {
-        let (Claim::Statement(statement), needs) = lower_claim(&formula, &setting, budget.control())? else {
+        let (Claim::Statement(statement), needs) = lower_claim(&formula, &setting, allowance.control())? else {
             panic!("a statement")
         };
         needs.exclude_faults(&compiler)?;
-        compiler.compile(&statement.fails)?.widened(&Variable::piles(2), &budget)
+        compiler.compile(&statement.fails)?.widened(&Variable::piles(2), &allowance)
     };
     build().unwrap_or_else(|error| panic!("{condition} in base {base}: {error}"))
 }

@@ -1,7 +1,8 @@
 //! Each step at which a shortcut would prove something false.
 
+use grundydb::internals::automata::allowance::Allowance;
+use grundydb::internals::automata::allowance::DEFAULT_STATES;
 use grundydb::internals::automata::base::Base;
-use grundydb::internals::automata::budget::{Budget, DEFAULT_STATES};
 use grundydb::internals::automata::logic::compile::Compiler;
 use grundydb::internals::automata::logic::predicate::Predicate;
 use grundydb::internals::automata::lower::rules::Relations;
@@ -26,8 +27,8 @@ fn play(rules: &str) -> Result<Play> {
 fn decide(rules: &str, losing: &str) -> Result<Option<String>> {
     let solution =
         Solution { subject: Subject::Outcomes, automaton: failures(&format!("not ({losing})"), Base::BINARY) };
-    let budget = Budget::new(&Control::default(), DEFAULT_STATES);
-    let verdict = play(rules)?.prove(solution, None, &Compiler::new(Base::BINARY, &budget))?;
+    let allowance = Allowance::new(&Control::default(), DEFAULT_STATES);
+    let verdict = play(rules)?.prove(solution, None, &Compiler::new(Base::BINARY, &allowance))?;
     Ok(verdict.counterexample.map(crate::common::spaced))
 }
 
@@ -92,8 +93,8 @@ fn a_negative_formula_is_no_value() {
 
 #[test]
 fn a_position_cannot_have_two_values() {
-    let budget = Budget::new(&Control::default(), DEFAULT_STATES);
-    let compiler = Compiler::new(Base::BINARY, &budget);
+    let allowance = Allowance::new(&Control::default(), DEFAULT_STATES);
+    let compiler = Compiler::new(Base::BINARY, &allowance);
     let up_to_heap = compiler.compile(&Predicate::at_most(Variable::VALUE, Variable::pile(0))).unwrap();
     let verdict = play("n { n-1 if n < 0 }").unwrap().prove(
         Solution { subject: Subject::Values, automaton: up_to_heap },

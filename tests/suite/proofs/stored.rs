@@ -8,24 +8,25 @@ use grundydb::internals::automata::dfa::graph::Edge;
 use grundydb::internals::automata::document::Document;
 use grundydb::internals::control::Control;
 use grundydb::internals::folder::Folder;
-use grundydb::internals::store::documents::{Shelf, Topic};
+use grundydb::internals::store::documents::collection::Collection;
+use grundydb::internals::store::documents::collection::Topic;
 
 use crate::common::Scratch;
 
 const NAME: &str = "circular(2,1)";
 const KEY: &str = "circular(2,1) outcomes";
 
-fn shelf(scratch: &Scratch) -> Shelf {
-    Shelf::new(&Folder::new(&scratch.path("db")).unwrap(), Topic::Proofs, &Control::default())
+fn collection(scratch: &Scratch) -> Collection {
+    Collection::new(&Folder::new(&scratch.path("db")).unwrap(), Topic::Proofs, &Control::default())
 }
 
 /// Stores a proof, and then changes it under a good checksum.
 fn forged(change: fn(&mut Document)) -> Scratch {
     let scratch = Scratch::new();
     scratch.proves(NAME, "value=0 iff x1=x2");
-    let mut document = shelf(&scratch).get(KEY).unwrap().unwrap();
+    let mut document = collection(&scratch).get(KEY).unwrap().unwrap();
     change(&mut document);
-    shelf(&scratch).put(KEY, &document).unwrap();
+    collection(&scratch).put(KEY, &document).unwrap();
     scratch
 }
 

@@ -13,7 +13,7 @@ use crate::common::{Impatient, game};
 fn a_position_with_very_many_options_can_be_interrupted() {
     // The table has 33 positions, so the loop itself polls a few times at most.
     let job = Job::new(&game("exactslow(32,16)"), 1, Trust::RulesOnly).unwrap();
-    let error = job.values(&Control(Arc::new(Impatient(5.into())))).unwrap_err();
+    let error = job.values(&Control::new(Arc::new(Impatient(5.into())))).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Cancelled);
 }
 

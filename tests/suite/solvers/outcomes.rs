@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::common::{Scratch, rounds};
+use crate::common::{Scratch, bound};
 
 /// The P-positions of CN(6,2) with piles below `side`, in lexicographic order, by no symmetry and no sweep.
 ///
@@ -27,10 +27,10 @@ fn marked_forwards(side: usize) -> Vec<[usize; 6]> {
     losing
 }
 
-/// `GRUNDYDB_ROUNDS` gives the largest pile, up to 63.
+/// `GRUNDYDB_BOUND` gives the largest pile, up to 63.
 #[test]
 fn the_p_positions_of_cn_6_2_are_those_marked_forwards() {
-    let (scratch, max) = (Scratch::new(), rounds(11).min(63) as usize);
+    let (scratch, max) = (Scratch::new(), bound(11).min(63) as usize);
     let mut by_max: BTreeMap<usize, Vec<String>> = BTreeMap::new();
     for piles in marked_forwards(max + 1) {
         let row = piles.map(|pile| pile.to_string()).join(",");

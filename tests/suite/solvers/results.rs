@@ -1,6 +1,6 @@
-//! Second methods for the results in the manual. `GRUNDYDB_ROUNDS` says how far each goes.
+//! Second methods for the results in the manual. `GRUNDYDB_BOUND` says how far each goes.
 
-use crate::common::{Scratch, rounds};
+use crate::common::{Scratch, bound};
 
 /// Counts the losing partitions of LCTR up to a size, by growing diagrams a top row at a time.
 ///
@@ -19,7 +19,7 @@ fn count_lctr(below: u128, least_row: usize, size: usize, counts: &mut [u64]) {
 
 #[test]
 fn the_losing_partitions_of_lctr_are_those_grown_row_by_row() {
-    let (scratch, last) = (Scratch::new(), rounds(16).min(127) as usize);
+    let (scratch, last) = (Scratch::new(), bound(16).min(127) as usize);
     let mut counts = vec![0; last + 1];
     count_lctr(u128::MAX, 1, 0, &mut counts);
     let expected: Vec<String> = (3..=last).map(|size| format!("{size},{}", counts[size])).collect();
@@ -29,7 +29,7 @@ fn the_losing_partitions_of_lctr_are_those_grown_row_by_row() {
 
 #[test]
 fn taking_a_triangular_number_follows_a_plain_mex() {
-    let (scratch, last) = (Scratch::new(), rounds(500) as usize);
+    let (scratch, last) = (Scratch::new(), bound(500) as usize);
     let mut values: Vec<usize> = Vec::new();
     for heap in 0..=last {
         let takes = (1..).map(|side| side * (side + 1) / 2).take_while(|&taken| taken <= heap);
@@ -72,7 +72,7 @@ fn chomp_within(side: usize) -> Vec<u8> {
 
 #[test]
 fn square_chomp_follows_a_plain_mex() {
-    let (scratch, side) = (Scratch::new(), rounds(7) as usize);
+    let (scratch, side) = (Scratch::new(), bound(7) as usize);
     let values = chomp_within(side);
     let mut counts = [0; 256];
     values.iter().for_each(|&value| counts[usize::from(value)] += 1);

@@ -1,7 +1,7 @@
 //! The sparse-space method, against a plain mex over every split.
 
 use grundydb::internals::game::code::Code;
-use grundydb::internals::solve::sparse::heaps::Heaps;
+use grundydb::internals::solve::kernels::sparse::heaps::Heaps;
 
 use super::tables::{assert_finds, resumed};
 use crate::common::rounds;

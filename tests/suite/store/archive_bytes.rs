@@ -11,7 +11,7 @@ use grundydb::internals::codec::Packed;
 use grundydb::internals::manifest::Manifest;
 use grundydb::internals::store::archive::reader::Archive;
 use grundydb::internals::store::archive::writer::ArchiveWriter;
-use grundydb::internals::store::documents::Topic;
+use grundydb::internals::store::documents::collection::Topic;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -67,7 +67,7 @@ fn an_archive_answers_in_place_and_after_an_import_as_its_database_did() {
     let scratch = receiver(&sender);
     let before = contents(scratch.folder.path());
     assert!(in_place(&scratch, questions).ok() == expected);
-    for write in ["compute length<=18", "drop welter", "repair", "import a.gdb", "use grundy; get 9"] {
+    for write in ["compute length<=18", "drop welter", "repair", "import a.gdb", "use grundy; compute heap<=9"] {
         in_place(&scratch, write).fails_with("an archive is read-only");
     }
     assert!(in_place(&scratch, "get 0000000000000000000001").ok().ends_with(",22,1,21,N\n"));

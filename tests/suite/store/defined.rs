@@ -3,10 +3,10 @@
 use std::fs;
 
 use grundydb::internals::store::archive::writer::ArchiveWriter;
-use grundydb::internals::store::documents::Topic;
+use grundydb::internals::store::documents::collection::Topic;
 
 use super::archives::{assert_import_refused, in_place, receiver};
-use super::helpers::{copy_of, flip, shelf};
+use super::helpers::{collection, copy_of, flip};
 use crate::common::{Scratch, files_below};
 
 const THIRD: &str = "define third on n { n-1; n/3 if n>0 }";
@@ -30,7 +30,7 @@ fn a_game_travels_with_its_definition_and_no_other() {
         assert_eq!(in_place(&scratch, &question).ok(), expected);
         assert_eq!(scratch.run("import a.gdb select game").ok(), format!("game\n{game}\n"));
         assert_eq!(scratch.run(&question).ok(), expected);
-        assert_eq!(shelf(&scratch, Topic::Definitions).keys().unwrap().len(), 1);
+        assert_eq!(collection(&scratch, Topic::Definitions).keys().unwrap().len(), 1);
     }
 }
 
@@ -45,7 +45,7 @@ fn a_definition_that_clashes_comes_in_under_a_new_name() {
         assert!(ran.err.contains("`third_2`") && ran.err.contains("`chomp_2`"), "{ran:?}");
         assert_eq!(ran.ok(), "game,complete_to,values\nthird_2,40,41\n");
     }
-    assert_eq!(shelf(&scratch, Topic::Definitions).keys().unwrap(), ["chomp_2", "third", "third_2"]);
+    assert_eq!(collection(&scratch, Topic::Definitions).keys().unwrap(), ["chomp_2", "third", "third_2"]);
     assert_eq!(scratch.run("use third; range n<=9").ok(), own);
     assert_eq!(scratch.run("use third_2; range n<=40").ok(), sender.run("use third; range n<=40").ok());
 
@@ -70,8 +70,8 @@ fn with_forged_document(topic: Topic, key: &str, body: &[u8]) -> Scratch {
 fn a_document_under_a_key_that_is_not_its_own_is_refused() {
     let sender = with_third();
     for (topic, key) in [(Topic::Rules, "rules_0123456789abcdef0123456789abcdef"), (Topic::Definitions, "../other")] {
-        let shelf = shelf(&sender, topic);
-        let body = shelf.body(&shelf.keys().unwrap()[0]).unwrap().unwrap();
+        let collection = collection(&sender, topic);
+        let body = collection.body(&collection.keys().unwrap()[0]).unwrap().unwrap();
         assert_import_refused(&with_forged_document(topic, key, &body), "is refused");
     }
     for topic in Topic::ARCHIVED {

@@ -3,8 +3,6 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
-use std::thread::sleep;
-use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -23,9 +21,9 @@ fn two_tables() -> Scratch {
     scratch
 }
 
-/// Calls `trial` on a copy of `original` for every `stride`th call, or for all if more rounds are asked for.
+/// Calls `trial` on a copy of `original` for every `stride`th call, or more often if more rounds are asked for.
 fn at_each_call(original: &Scratch, stride: u64, trial: impl Fn(&Scratch, u64)) {
-    let stride = if rounds(0) > 0 { 1 } else { stride };
+    let stride = stride.div_ceil(rounds(1));
     for call in (1..).step_by(stride as usize) {
         let scratch = copy_of(original);
         trial(&scratch, call);
@@ -181,13 +179,15 @@ fn a_drop_that_fails_has_dropped_nothing() {
 }
 
 #[test]
-fn a_sync_of_ten_seconds_is_waited_for_under_the_lock() {
+fn a_slow_sync_is_waited_for_under_the_lock() {
     let scratch = two_tables();
     let expected = scratch.run("use wythoff; dist max<=140").ok();
-    let slow = program(&scratch, "use wythoff; dist max<=140", Fault::Stall(Calls::Syncs, 1)).spawn().unwrap();
+    let mut slow = program(&scratch, "use wythoff; dist max<=140", Fault::Stall(Calls::Syncs, 1)).spawn().unwrap();
     await_stall(&scratch);
     let mut other = scratch.program("use wythoff; compute max<=200").spawn().unwrap();
-    sleep(Duration::from_secs(10));
+    await_note(&mut other, QUEUING);
+    // By then it has waited for longer than a call into sled may compute.
+    await_note(&mut slow, "the disk is slow");
     assert!(other.try_wait().unwrap().is_none());
     resume(&scratch);
     let slow = finish(slow);
@@ -207,11 +207,13 @@ fn ctrl_c_leaves_a_read_that_the_disk_holds_up() {
     assert_eq!(lengths(&scratch)[WYTHOFF], wythoff_values(140));
 }
 
-/// Waits until the process says that it is waiting for another.
-fn await_queuing(child: &mut Child) {
+const QUEUING: &str = "waiting for another process";
+
+/// Waits for the next line on the process's stderr, which must say this.
+fn await_note(child: &mut Child, note: &str) {
     let mut said = String::new();
     BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut said).unwrap();
-    assert!(said.contains("waiting for another process"), "{said}");
+    assert!(said.contains(note), "{said}");
 }
 
 #[test]
@@ -222,7 +224,7 @@ fn a_repair_under_way_rolls_back_no_build_and_no_other_repair() {
         let repair = program(&scratch, "repair", Fault::Stall(Calls::Syncs, 2)).spawn().unwrap();
         await_stall(&scratch);
         let mut other = scratch.program(rival).spawn().unwrap();
-        await_queuing(&mut other);
+        await_note(&mut other, QUEUING);
         resume(&scratch);
         finish(repair).ok();
         finish(other).ok();

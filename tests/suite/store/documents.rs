@@ -3,15 +3,15 @@
 use std::fs;
 
 use grundydb::ErrorKind;
-use grundydb::internals::store::documents::Topic;
+use grundydb::internals::store::documents::collection::Topic;
 
-use super::helpers::{ANSWERS, FINDINGS, assert_damaged, copy_of, flip, shelf, swap};
+use super::helpers::{ANSWERS, FINDINGS, assert_damaged, collection, copy_of, flip, swap};
 use crate::common::{Scratch, files_below};
 
 #[test]
 fn any_text_is_a_key_and_none_is_a_path() {
     let scratch = Scratch::new();
-    let proofs = shelf(&scratch, Topic::Proofs);
+    let proofs = collection(&scratch, Topic::Proofs);
     assert_eq!(proofs.get::<String>("a").unwrap(), None);
     assert!(!proofs.remove("a").unwrap() && !scratch.path("db").exists());
 
@@ -27,7 +27,7 @@ fn any_text_is_a_key_and_none_is_a_path() {
     assert_eq!(proofs.keys().unwrap(), keys);
     assert_eq!(proofs.keys_of("a").unwrap(), ["a", "a b"]);
     assert_eq!(fs::read_dir(scratch.path("db/documents/proofs")).unwrap().count(), 2 * keys.len());
-    assert!(shelf(&scratch, Topic::Quotients).keys().unwrap().is_empty());
+    assert!(collection(&scratch, Topic::Quotients).keys().unwrap().is_empty());
 
     assert!(proofs.remove("a").unwrap());
     assert_eq!(proofs.get::<String>("a").unwrap(), None);
@@ -38,7 +38,7 @@ fn any_text_is_a_key_and_none_is_a_path() {
 #[test]
 fn a_long_document_comes_back_whole() {
     let scratch = Scratch::new();
-    let (quotients, numbers) = (shelf(&scratch, Topic::Quotients), (0..100_000).collect::<Vec<u32>>());
+    let (quotients, numbers) = (collection(&scratch, Topic::Quotients), (0..100_000).collect::<Vec<u32>>());
     quotients.put("long", &numbers).unwrap();
     assert!(quotients.get("long").unwrap() == Some(numbers));
 }
@@ -46,7 +46,7 @@ fn a_long_document_comes_back_whole() {
 #[test]
 fn no_update_is_lost_among_threads() {
     let scratch = Scratch::new();
-    let values = shelf(&scratch, Topic::Values);
+    let values = collection(&scratch, Topic::Values);
     std::thread::scope(|threads| {
         for _ in 0..4 {
             threads.spawn(|| {
@@ -64,7 +64,7 @@ fn no_update_is_lost_among_threads() {
 #[test]
 fn damage_to_any_byte_of_one_copy_is_reported_and_mended() {
     let scratch = Scratch::new();
-    let proofs = shelf(&scratch, Topic::Proofs);
+    let proofs = collection(&scratch, Topic::Proofs);
     proofs.put("key", "text").unwrap();
     for file in files_below(&scratch.path("db/documents")) {
         let sound = fs::read(&file).unwrap();
@@ -108,7 +108,7 @@ fn a_proof_a_quotient_and_a_kept_value_outlive_damage_to_any_file() {
 #[test]
 fn a_document_with_no_sound_copy_is_an_error_and_its_files_are_kept() {
     let scratch = Scratch::new();
-    let proofs = shelf(&scratch, Topic::Proofs);
+    let proofs = collection(&scratch, Topic::Proofs);
     proofs.put("key", "hard work").unwrap();
     files_below(&scratch.path("db/documents")).iter().for_each(|file| flip(file, 0));
     assert_eq!(proofs.get::<String>("key").unwrap_err().kind(), ErrorKind::Damaged);
@@ -123,7 +123,7 @@ fn a_document_with_no_sound_copy_is_an_error_and_its_files_are_kept() {
 #[test]
 fn older_or_swapped_files_bring_no_old_or_foreign_document() {
     let scratch = Scratch::new();
-    let proofs = shelf(&scratch, Topic::Proofs);
+    let proofs = collection(&scratch, Topic::Proofs);
     proofs.put("a", "old").unwrap();
     proofs.put("b", "other").unwrap();
     let files = files_below(&scratch.path("db/documents"));

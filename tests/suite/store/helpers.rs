@@ -8,8 +8,9 @@ use std::sync::{Arc, OnceLock};
 use grundydb::Observer;
 use grundydb::internals::control::Control;
 use grundydb::internals::folder::Folder;
-use grundydb::internals::store::documents::{Shelf, Topic};
-use grundydb::internals::store::status::status;
+use grundydb::internals::store::documents::collection::Collection;
+use grundydb::internals::store::documents::collection::Topic;
+use grundydb::internals::store::repair::status::status;
 
 use crate::common::{Scratch, copy_folder, files_below, project_file};
 
@@ -48,8 +49,8 @@ pub fn folder(scratch: &Scratch) -> Folder {
     Folder::new(&scratch.path("db")).unwrap()
 }
 
-pub fn shelf(scratch: &Scratch, topic: Topic) -> Shelf {
-    Shelf::new(&folder(scratch), topic, &Control::default())
+pub fn collection(scratch: &Scratch, topic: Topic) -> Collection {
+    Collection::new(&folder(scratch), topic, &Control::default())
 }
 
 /// Each table's number of values by `status`, which must find no damage.

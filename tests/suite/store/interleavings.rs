@@ -4,8 +4,9 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
-use std::thread::{scope, sleep};
-use std::time::{Duration, Instant};
+use std::sync::mpsc;
+use std::thread::scope;
+use std::time::Instant;
 
 use grundydb::internals::store::transfer::first_difference;
 use rand::seq::IndexedRandom;
@@ -93,6 +94,9 @@ impl Step {
 /// Flips a byte of one of a table's files, or cuts or removes it. The file may be gone, which is no matter.
 fn damage(scratch: &Scratch, table: &str, random: &mut ChaCha8Rng) {
     let folder = scratch.path("db/tables").join(table);
+    // Under the table's lock, so that it strikes what is stored and never a checkpoint under way.
+    let lock = File::create(scratch.path(&format!("db/locks/{table}.lock"))).unwrap();
+    lock.lock().unwrap();
     let files =
         ["manifest", "manifest.copy", "blocks", "tree/db", "tree/db", "tree/conf"].map(|file| folder.join(file));
     let files: Vec<_> = files.iter().filter(|file| file.exists()).collect();
@@ -133,18 +137,20 @@ fn only_a_drop_that_succeeds_shortens_a_table() {
         let scripts = [(); PROCESSES].map(|()| [(); COMMANDS_EACH].map(|()| Step::random(&mut random, may_drop)));
         let scratch = &copy_of(&original);
         let events: Vec<Event> = scope(|threads| {
-            let processes = scripts.map(|script| threads.spawn(move || script.map(|step| step.run(scratch))));
+            let (ended, endings) = mpsc::channel();
+            let processes = scripts.map(|script| {
+                let ended = ended.clone();
+                threads.spawn(move || script.map(|step| (step.run(scratch), ended.send(())).0))
+            });
             for subject in SUBJECTS.iter().filter(|_| is_damaged) {
-                sleep(Duration::from_millis(random.random_range(0..300)));
+                endings.iter().take(random.random_range(0..PROCESSES * COMMANDS_EACH / 2)).count();
                 damage(scratch, subject.table, &mut random);
             }
             processes.into_iter().flat_map(|process| process.join().unwrap()).collect()
         });
 
         for Event { step, ran, .. } in &events {
-            // Damage that strikes a checkpoint shows when its values are read back.
-            let names_damage = ran.err.contains("damaged") || ran.err.contains("cannot be read back");
-            let is_excused = is_damaged && names_damage || may_drop && ran.err.contains("dropped");
+            let is_excused = is_damaged && ran.err.contains("damaged") || may_drop && ran.err.contains("dropped");
             assert!(ran.status == 0 || ran.status == 1 && is_excused, "round {round}: {step:?}: {ran:?}");
             if ran.status == 0 && matches!(step.action, Action::Ask(_)) {
                 assert!(ran.out == reference.run(&step.command()).ok(), "round {round}: {step:?}");

@@ -10,7 +10,7 @@ use super::arithmetic::condition_code;
 use super::emitter::{Emitter, TRUSTED};
 use super::item::{Item, Stored};
 use crate::expr::native::numbering::NIBBLES;
-use crate::expr::native::shapes::rows::{RowMap, is_position};
+use crate::expr::native::shapes::lowering::{RowMap, is_position};
 use crate::expr::tree::{Binary, Expr, Logic, Node};
 
 /// A variable from outside the rows may be at most this far from 0.

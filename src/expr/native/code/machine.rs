@@ -8,9 +8,8 @@ use cranelift_module::{Module, default_libcall_names};
 
 use super::entry;
 use super::workspace::{Workspace, header};
-use crate::base::limits::rules::MOVES;
-use crate::expr::native::output::{Found, Output};
-use crate::expr::native::source::Source;
+use crate::base::limits::MOVES;
+use crate::expr::native::source::{Found, Output, Source};
 use crate::expr::native::tally::Tally;
 
 type Entry = unsafe extern "C" fn(*mut i64, *mut Workspace, *const u32, *mut u32, u64) -> u64;
@@ -68,14 +67,14 @@ impl Machine {
             Output::Keys(_) | Output::Numbers => 0,
         };
         let numbering = source.output.numbering().cloned();
-        let work = Workspace { arena, capacity, numbering, sieve: Vec::new(), primes: Vec::new() };
+        let work = Workspace { arena, capacity, numbering, sieve: Vec::new(), primes: Vec::new(), arithmetic: 0 };
         Some(Self { entry, work, listing: layout.listing, cells, _pages: pages })
     }
 
     /// Goes through the moves of a position, and says whether it got through.
     #[inline]
     pub fn run(&mut self, position: &[u64], tally: Option<&mut Tally>) -> bool {
-        self.work.arena[header::FUEL] = FUEL;
+        (self.work.arena[header::FUEL], self.work.arithmetic) = (FUEL, 0);
         self.work.arena[header::IS_FULL] = 0;
         self.work.arena[header::LENGTH] = position.len() as i64;
         let Some(words) = self.work.room(header::POSITION as i64, position.len() as i64) else { return false };
@@ -96,10 +95,10 @@ impl Machine {
         self.work.arena[header::IS_FULL] != 0
     }
 
-    /// The steps of the last run.
+    /// The work of the last run, where a step takes so much.
     #[inline]
-    pub fn steps(&self) -> u64 {
-        (FUEL - self.work.arena[header::FUEL]) as u64
+    pub fn work(&self, a_step: u64) -> u64 {
+        a_step * (FUEL - self.work.arena[header::FUEL]) as u64 + self.work.arithmetic
     }
 
     /// What the last run listed.

@@ -13,8 +13,8 @@ use super::workspace::header;
 use crate::base::nimber::Nimber;
 use crate::expr::native::flat::FlatMove;
 use crate::expr::native::numbering::{Grid, Numbering};
-use crate::expr::native::output::{END_OF_SUM, Output, PART};
-use crate::expr::native::shapes::rows::row_map;
+use crate::expr::native::shapes::lowering::row_map;
+use crate::expr::native::source::{END_OF_SUM, Output, PART};
 
 /// More sorted piles than this are sorted by a routine.
 const NETWORK: usize = 8;

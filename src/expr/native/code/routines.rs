@@ -28,23 +28,35 @@ pub extern "C" fn enter(work: &mut Workspace, routine: Routine, a: i64, b: i64, 
 /// The routine for a function of one number.
 pub fn unary(function: Unary) -> Option<Routine> {
     Some(match function {
-        Unary::Isqrt => |_, [n, ..]| arithmetic::unary(Unary::Isqrt, n).ok(),
-        Unary::Fib => |_, [n, ..]| arithmetic::unary(Unary::Fib, n).ok(),
-        Unary::Lower => |_, [n, ..]| arithmetic::unary(Unary::Lower, n).ok(),
-        Unary::Upper => |_, [n, ..]| arithmetic::unary(Unary::Upper, n).ok(),
-        Unary::IsSquare => |_, [n, ..]| arithmetic::unary(Unary::IsSquare, n).ok(),
-        Unary::IsFib => |_, [n, ..]| arithmetic::unary(Unary::IsFib, n).ok(),
+        Unary::Isqrt => |work, [n, ..]| counted(work, Unary::Isqrt, n),
+        Unary::Fib => |work, [n, ..]| counted(work, Unary::Fib, n),
+        Unary::Lower => |work, [n, ..]| counted(work, Unary::Lower, n),
+        Unary::Upper => |work, [n, ..]| counted(work, Unary::Upper, n),
+        Unary::IsSquare => |work, [n, ..]| counted(work, Unary::IsSquare, n),
+        Unary::IsFib => |work, [n, ..]| counted(work, Unary::IsFib, n),
         Unary::IsPrime => is_prime,
         Unary::Negate | Unary::Abs | Unary::Log2 | Unary::Popcount => return None,
     })
+}
+
+#[inline(always)]
+fn counted(work: &mut Workspace, function: Unary, n: i64) -> Option<i64> {
+    work.arithmetic += arithmetic::unary_work(function);
+    arithmetic::unary(function, n).ok()
 }
 
 /// The routine for a function of two numbers.
 pub fn binary(function: Binary) -> Option<Routine> {
     Some(match function {
         Binary::Power => |_, [a, b, ..]| arithmetic::binary(Binary::Power, a, b).ok(),
-        Binary::Lcm => |_, [a, b, ..]| arithmetic::binary(Binary::Lcm, a, b).ok(),
-        Binary::Gcd => |_, [a, b, ..]| gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok(),
+        Binary::Lcm => |work, [a, b, ..]| {
+            work.arithmetic += arithmetic::binary_work(Binary::Lcm);
+            arithmetic::binary(Binary::Lcm, a, b).ok()
+        },
+        Binary::Gcd => |work, [a, b, ..]| {
+            work.arithmetic += arithmetic::binary_work(Binary::Gcd);
+            gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok()
+        },
         _ => return None,
     })
 }

@@ -38,6 +38,8 @@ pub struct Workspace {
     pub sieve: Vec<bool>,
     /// The primes in the sieve.
     pub primes: Vec<i64>,
+    /// The work of number theory in the present run.
+    pub arithmetic: u64,
 }
 
 impl Workspace {

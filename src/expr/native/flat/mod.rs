@@ -92,7 +92,7 @@ pub fn as_rules(board: &Board, moves: &[FlatMove]) -> Ruleset {
     if let Board::Piles { as_list, .. } = &mut board {
         *as_list = false;
     }
-    let variables = vec![Variable { name: String::new(), ty: Type::Number }; slots.unwrap_or(1)];
+    let variables = vec![Variable { name: String::new() }; slots.unwrap_or(1)];
     Ruleset { board, moves: moves.iter().map(written).collect(), borrowed: Vec::new(), variables, built_in: None }
 }
 

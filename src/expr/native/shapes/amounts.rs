@@ -1,6 +1,6 @@
 //! Moves that take from a heap amounts that do not depend on the heap, such as `n - k*k for k in 1..isqrt(n)`.
 
-use super::slope::slope;
+use super::linear::slope;
 use crate::expr::native::flat::FlatMove;
 use crate::expr::native::flat::build::{are_alike, at, binary, number, numbers, typed, uses, variable};
 use crate::expr::tree::{Binary, Clause, Comparison, Expr, Function, Node, Slot, Type, Unary};

@@ -3,6 +3,7 @@
 //! A family is given by unknowns that may be any whole numbers from 0. For example, "a split into unequal heaps" is the
 //! heaps `1+u` and `2+u+v`. Everything here gives `None` unless the answer is the same throughout the family.
 
+use num_traits::{One, Zero};
 use rustc_hash::FxHashMap;
 
 use super::linear::Linear;
@@ -21,13 +22,13 @@ pub struct LinearMove<'m> {
 impl<'m> LinearMove<'m> {
     /// The move, if it is linear. The position has so many piles.
     pub fn new(step: &'m FlatMove, piles: usize) -> Option<Self> {
-        let mut case = Case((0..piles).map(|pile| (pile, Linear::sum(0, &[pile]))).collect());
+        let mut case = Case((0..piles).map(|pile| (pile, Linear::from(pile))).collect());
         let mut loops = Vec::new();
         for clause in &step.clauses {
             match clause {
                 Clause::For(slot, _) => {
                     loops.push(*slot);
-                    case.0.insert(*slot, Linear::sum(0, &[*slot]));
+                    case.0.insert(*slot, Linear::from(*slot));
                 }
                 // A definition that is not linear may still be decided in each family, if the option does not read it.
                 Clause::Let(slot, value) => case.0.extend(case.value(value).map(|value| (*slot, value))),
@@ -39,9 +40,9 @@ impl<'m> LinearMove<'m> {
 
     /// The one loop that a pile of the option reads, if the pile gains or loses one for each of its steps.
     pub fn loop_of(&self, pile: usize) -> Option<Slot> {
-        let mut read = self.option[pile].factors.iter().filter(|(slot, _)| self.loops.contains(slot));
+        let mut read = self.option[pile].factors().iter().filter(|(slot, _)| self.loops.contains(slot));
         let (&slot, factor) = read.next()?;
-        (factor.abs() == 1 && read.next().is_none()).then_some(slot)
+        (factor.magnitude().is_one() && read.next().is_none()).then_some(slot)
     }
 
     /// Whether the move leads from this position to an option with the `wanted` piles. Those must fix every loop.
@@ -49,11 +50,11 @@ impl<'m> LinearMove<'m> {
         let mut case = Case(position.iter().cloned().enumerate().collect());
         for (pile, size) in wanted {
             let (slot, form) = (self.loop_of(*pile)?, &self.option[*pile]);
-            let mut rest = size.plus(-1, &Linear::number(form.constant))?;
-            for (&read, &factor) in form.factors.iter().filter(|(read, _)| **read != slot) {
-                rest = rest.plus(-factor, position.get(read)?)?;
+            let mut rest = size.clone().plus(-form.constant());
+            for (&read, factor) in form.factors().iter().filter(|(read, _)| **read != slot) {
+                rest = rest - position.get(read)?.times(factor);
             }
-            case.0.insert(slot, rest.times(form.factors[&slot])?);
+            case.0.insert(slot, rest.times(&form.factors()[&slot]));
         }
         for clause in &self.step.clauses {
             let holds = match clause {
@@ -64,7 +65,7 @@ impl<'m> LinearMove<'m> {
                 }
                 Clause::For(slot, Expr { node: Node::Range(ends), .. }) => {
                     let item = case.0.get(slot)?;
-                    !case.reaches(&ends[0], &item.plus(1, &Linear::number(1))?)? & case.reaches(&ends[1], item)?
+                    !case.reaches(&ends[0], &item.clone().plus(1))? & case.reaches(&ends[1], item)?
                 }
                 Clause::For(..) => return None,
             };
@@ -81,28 +82,28 @@ struct Case(FxHashMap<Slot, Linear>);
 
 impl Case {
     fn value(&self, expr: &Expr) -> Option<Linear> {
-        match &expr.node {
+        let value = match &expr.node {
             Node::Number(number) => Some(Linear::number(*number)),
             Node::Variable(slot) => self.0.get(slot).cloned(),
-            Node::Unary(Unary::Negate, inner) => self.value(inner)?.times(-1),
+            Node::Unary(Unary::Negate, inner) => Some(-self.value(inner)?),
             Node::Binary(function, pair) => {
                 let (left, right) = (self.value(&pair[0])?, self.value(&pair[1])?);
-                match (function, left.as_number()) {
-                    (Binary::Add, _) => left.plus(1, &right),
-                    (Binary::Subtract, _) => left.plus(-1, &right),
-                    (Binary::Multiply, Some(factor)) => right.times(factor),
-                    (Binary::Multiply, None) => left.times(right.as_number()?),
-                    (Binary::Min | Binary::Max, _) => {
-                        let is_left_greater = left.plus(-1, &right)?.is_natural()?;
+                match function {
+                    Binary::Add => Some(left + right),
+                    Binary::Subtract => Some(left - right),
+                    Binary::Multiply => left.product(&right),
+                    Binary::Min | Binary::Max => {
+                        let is_left_greater = (left.clone() - right.clone()).is_natural()?;
                         Some(if is_left_greater == (*function == Binary::Max) { left } else { right })
                     }
                     _ => None,
                 }
             }
             Node::If(parts) => self.value(&parts[if self.holds(&parts[0])? { 1 } else { 2 }]),
-            Node::Compare(..) | Node::Not(_) | Node::Logic(..) => Some(Linear::number(self.holds(expr)?.into())),
+            Node::Compare(..) | Node::Not(_) | Node::Logic(..) => Some(Linear::number(i64::from(self.holds(expr)?))),
             _ => None,
-        }
+        };
+        value.filter(Linear::is_gentle)
     }
 
     fn holds(&self, condition: &Expr) -> Option<bool> {
@@ -129,15 +130,15 @@ impl Case {
                     Comparison::Unequal => is_equal().map(|is_equal| !is_equal),
                 }
             }
-            _ => Some(self.value(condition)?.as_number()? != 0),
+            _ => Some(!self.value(condition)?.as_number()?.is_zero()),
         }
     }
 
     /// Whether `left >= right + margin`.
     fn exceeds(&self, left: &Expr, right: &Expr, margin: i64) -> Option<bool> {
         match self.value(right) {
-            Some(right) => self.reaches(left, &right.plus(1, &Linear::number(margin))?),
-            None => Some(!self.reaches(right, &self.value(left)?.plus(1, &Linear::number(1 - margin))?)?),
+            Some(right) => self.reaches(left, &right.plus(margin)),
+            None => Some(!self.reaches(right, &self.value(left)?.plus(1 - margin))?),
         }
     }
 
@@ -145,11 +146,11 @@ impl Case {
     fn reaches(&self, expr: &Expr, bound: &Linear) -> Option<bool> {
         match &expr.node {
             Node::Binary(Binary::Divide, pair) => {
-                self.reaches(&pair[0], &bound.times(pair[1].constant().filter(|&divisor| divisor > 0)?)?)
+                self.reaches(&pair[0], &bound.times(&pair[1].constant().filter(|&divisor| divisor > 0)?.into()))
             }
-            Node::Binary(Binary::Add, pair) => self.reaches(&pair[0], &bound.plus(-1, &self.value(&pair[1])?)?),
-            Node::Binary(Binary::Subtract, pair) => self.reaches(&pair[0], &bound.plus(1, &self.value(&pair[1])?)?),
-            _ => self.value(expr)?.plus(-1, bound)?.is_natural(),
+            Node::Binary(Binary::Add, pair) => self.reaches(&pair[0], &(bound.clone() - self.value(&pair[1])?)),
+            Node::Binary(Binary::Subtract, pair) => self.reaches(&pair[0], &(bound.clone() + self.value(&pair[1])?)),
+            _ => (self.value(expr)? - bound.clone()).is_natural(),
         }
     }
 }

@@ -5,6 +5,4 @@ mod cases;
 mod linear;
 pub mod lowering;
 pub mod ray;
-pub mod rows;
-mod slope;
 pub mod taking;

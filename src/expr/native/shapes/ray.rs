@@ -3,7 +3,7 @@
 //! `(x-3*k, y-2*k) for k in 1..x` is one, and so is the window `n-k for k in 1..n/2`. The line and the ends of the stretch
 //! may depend on the position in any way.
 
-use super::slope::{STEEPEST, slope};
+use super::linear::{STEEPEST, slope};
 use crate::expr::native::flat::FlatMove;
 use crate::expr::native::flat::build::{at, binary, clause_mut, number, substitute, typed, uses};
 use crate::expr::tree::{Binary, Clause, Comparison, Expr, Logic, Node, Slot, Unary};

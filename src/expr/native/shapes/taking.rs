@@ -44,22 +44,23 @@ pub fn takes(moves: &[FlatMove]) -> Option<BTreeMap<u64, Leaves>> {
 }
 
 fn takes_of(step: &LinearMove) -> Option<Vec<(i64, Leaves)>> {
-    let left = step.option.iter().try_fold(Linear::default(), |sum, part| sum.plus(1, part))?;
-    if step.loops.is_empty() && step.option.iter().all(|part| part.as_number() == Some(0)) {
+    let left = step.option.iter().fold(Linear::default(), |sum, part| sum + part.clone());
+    if step.loops.is_empty() && step.option.iter().all(|part| part.as_small_number() == Some(0)) {
         return clearings(step);
     }
-    let amount = Linear::sum(0, &[0]).plus(-1, &left)?.as_number()?;
+    let amount = (Linear::from(0) - left).as_small_number()?;
     let [none, some, more] = [Linear::number(0), Linear::sum(1, &[0]), Linear::sum(2, &[0, 1])];
-    let heap = |left: &Linear| left.plus(1, &Linear::number(amount));
+    let heap = |left: &Linear| left.clone().plus(amount);
     let leaves = match (step.option.len(), step.loops.len()) {
         (1, 0) => Leaves {
-            nothing: step.allows(&[heap(&none)?], &[])?,
-            one_heap: step.allows(&[heap(&some)?], &[])?,
+            nothing: step.allows(&[heap(&none)], &[])?,
+            one_heap: step.allows(&[heap(&some)], &[])?,
             ..Leaves::default()
         },
         (2, 1) => {
-            let in_order =
-                |first: &Linear, second: &Linear| step.allows(&[heap(&first.plus(1, second)?)?], &[(0, first.clone())]);
+            let in_order = |first: &Linear, second: &Linear| {
+                step.allows(&[heap(&(first.clone() + second.clone()))], &[(0, first.clone())])
+            };
             let allows = |first, second| match (in_order(first, second), in_order(second, first)) {
                 (Some(true), _) | (_, Some(true)) => Some(true),
                 (one, other) => one.and(other),

@@ -1,9 +1,8 @@
 //! The cells of a heat map: as rectangles with their numbers where they are few, and otherwise as pixels.
 
-use super::frame::Frame;
-use super::legend::Legend;
+use super::frame::{Frame, Legend};
 use super::points::thinned;
-use crate::formats::figure::drawing::{Anchor, Colour, Drawing, Item, Label, Point, Raster, Step, text_width};
+use crate::formats::figure::drawing::{Anchor, Colour, Drawing, Item, Label, PathPart, Point, Raster, text_width};
 use crate::formats::figure::heat::Heat;
 use crate::formats::figure::palette;
 use crate::formats::figure::plot::{LOSING, Plot};
@@ -71,7 +70,7 @@ fn draw_rectangles(drawing: &mut Drawing, frame: &Frame, plot: &Plot, colouring:
     for cell in every_cell(cells) {
         let middle = centre(frame, plot, cell);
         if let Some(place) = colouring.place(cell, cells) {
-            rectangles[place].push(Step::Rectangle([0, 1].map(|axis| middle[axis] - size[axis] / 2.0), size));
+            rectangles[place].push(PathPart::Rectangle([0, 1].map(|axis| middle[axis] - size[axis] / 2.0), size));
         }
     }
     rectangles.into_iter().zip(&colouring.palette).for_each(|(steps, &colour)| drawing.fill(steps, colour));
@@ -113,7 +112,7 @@ fn draw_marks(drawing: &mut Drawing, centres: Vec<Point>, room: f32) {
         return drawing.dots(centres, palette::LOSING, diameter);
     }
     let width = (room / 12.0).min(1.5);
-    let rings = || centres.iter().map(|&centre| Step::Circle(centre, room / 2.0 - width));
+    let rings = || centres.iter().map(|&centre| PathPart::Circle(centre, room / 2.0 - width));
     drawing.stroke(rings(), Colour::PAPER, 2.0 * width);
     drawing.stroke(rings(), palette::LOSING, width);
 }

@@ -2,14 +2,12 @@
 
 mod cells;
 mod frame;
-mod legend;
 mod points;
 
-use super::drawing::{Anchor, Drawing, text_width};
-use super::heat::Heat;
-use super::plot::{Marks, Plot};
-use frame::{Frame, MARGIN};
-use legend::Legend;
+use crate::formats::figure::drawing::{Anchor, Drawing, text_width};
+use crate::formats::figure::heat::Heat;
+use crate::formats::figure::plot::{Marks, Plot};
+use frame::{Frame, Legend, MARGIN};
 
 const TITLE_SIZE: f32 = 11.0;
 /// A longer title is cut short.

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::frame::Frame;
-use super::legend::Legend;
+use super::frame::{Frame, Legend};
 use crate::formats::figure::drawing::{Colour, Drawing, Item, Point, Raster};
 use crate::formats::figure::palette;
 use crate::formats::figure::plot::{LOSING, Plot};

@@ -38,7 +38,7 @@ const TYPES: [&str; 18] = [
     "boolean", "i32", "i64", "u32", "u64", "f64", "str",
 ];
 
-struct Table {
+struct AlignedTable {
     splitter: Splitter,
     names: Arc<[String]>,
     expect: Expect,
@@ -48,7 +48,7 @@ fn is_number_or_position(cell: &str) -> bool {
     cell::is_numeric(cell) || cell::is_notation(cell)
 }
 
-impl Table {
+impl AlignedTable {
     /// The tables that this line could be the header of, one for each delimiter in it.
     fn candidates(line: &str, expect: &Expect) -> Vec<Self> {
         if line.len() > LONGEST_HEADER || !line.contains(char::is_alphabetic) || line.contains("=>") {
@@ -184,7 +184,7 @@ impl Table {
 pub fn recognise_known_names(opening: &Opening) -> Option<Recognised> {
     let mut rows_above = 0;
     for (place, line) in opening.lines.iter().enumerate() {
-        if let Some(table) = Table::with_known_names(&line.text, opening.expect) {
+        if let Some(table) = AlignedTable::with_known_names(&line.text, opening.expect) {
             return Some(table.numbered_if_indented(opening, place).after(line));
         }
         // One line of numbers above a header may be a date or a count; more are rows.
@@ -197,22 +197,22 @@ pub fn recognise_known_names(opening: &Opening) -> Option<Recognised> {
 }
 
 /// The table whose header is the title at a place, going by the line under it.
-fn over_next_line(opening: &Opening, place: usize) -> Option<Table> {
+fn over_next_line(opening: &Opening, place: usize) -> Option<AlignedTable> {
     let (line, row) = (&opening.lines[place], opening.lines.get(place + 1)?);
     // A title may have as many words by chance, but a blank line follows it.
-    let is_apart = |table: &Table| {
+    let is_apart = |table: &AlignedTable| {
         let is_plain = Names::new(table.names.iter()).are_all_plain();
         table.splitter.delimiter == b' ' && row.number > line.number + 1 && !is_plain
     };
-    let tables = Table::candidates(&line.text, opening.expect).into_iter();
+    let tables = AlignedTable::candidates(&line.text, opening.expect).into_iter();
     let mut tables = tables.map(|table| table.numbered_if_indented(opening, place));
     tables.find_map(|mut table| (table.heads(row) && !is_apart(&table)).then_some(table))
 }
 
 /// The table whose header is a text of plain names somewhere above the first row.
-fn over_first_row(opening: &Opening, text: &str) -> Option<Table> {
+fn over_first_row(opening: &Opening, text: &str) -> Option<AlignedTable> {
     let row = opening.lines.get(opening.titles)?;
-    let mut tables = Table::candidates(text, opening.expect).into_iter();
+    let mut tables = AlignedTable::candidates(text, opening.expect).into_iter();
     tables.find_map(|mut table| (table.heads(row) && Names::new(table.names.iter()).are_all_plain()).then_some(table))
 }
 
@@ -231,7 +231,7 @@ pub fn recognise_any_names(opening: &Opening) -> Option<Recognised> {
     plain.or_else(higher).or_else(commented)
 }
 
-impl Layout for Table {
+impl Layout for AlignedTable {
     fn next(&mut self, text: &mut Text) -> Result<Option<Record>> {
         while let Some(line) = self.next_line(text)? {
             let cells = self.cells(line.text.clone(), text)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::sample::{Fit, Interpreter, Shape, is_fresh};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::nimber::Outcome;
 use crate::base::text::{counted, joined, quoted};
 use crate::formats::read::cell;
 use crate::formats::read::entry::{Claim, Entry, Place};
@@ -171,9 +172,9 @@ impl Columns {
         let mut claim = given(self.value).map(Claim::in_cell).transpose()?.unwrap_or_default();
         if let Some(outcome) = given(self.outcome) {
             let refusal = || Error::input(format!("an outcome is P or N, or L or W, not {}", quoted(outcome)));
-            claim.loses = Some(cell::outcome(outcome).ok_or_else(refusal)?);
+            claim.outcome = Some(cell::outcome(outcome).ok_or_else(refusal)?);
         } else if self.is_kernel {
-            claim.loses = Some(true);
+            claim.outcome = Some(Outcome::P);
         }
         Ok(claim)
     }

@@ -1,0 +1,225 @@
+//! The tables that a database has open, and how far each reaches.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use lru::LruCache;
+
+use crate::base::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::machine::free_memory;
+use crate::game::Game;
+use crate::game::defined::plain_table;
+use crate::game::recipe::Recipe;
+use crate::game::theory::Theory;
+use crate::space::rank::Ranker;
+use crate::store::append::Appender;
+use crate::store::documents::collection::{Collection, Topic};
+use crate::store::folder::{Folder, State};
+use crate::store::manifest::Manifest;
+use crate::store::table::Table;
+
+/// Only the tables that were opened last keep their threads and files. The others keep their caches.
+const KEPT_BUSY: usize = 8;
+/// The least that a table is taken to weigh, which bounds how many are kept.
+const HANDLE_BYTES: usize = 32 << 10;
+
+pub struct Catalog {
+    pub folder: Folder,
+    pub control: Control,
+    /// The open tables by their names.
+    open: Mutex<LruCache<String, Open>>,
+    warned: AtomicBool,
+    pauses: AtomicU64,
+}
+
+struct Open {
+    stored: Arc<GameTable>,
+    /// The same with the values that queries have added, where they cannot be stored.
+    in_memory: Option<Arc<GameTable>>,
+}
+
+impl Open {
+    fn tables(&self) -> impl Iterator<Item = &Arc<GameTable>> {
+        [&self.stored].into_iter().chain(&self.in_memory)
+    }
+}
+
+/// Forgets the tables that were used longest ago, until the caches of the rest fit in so many bytes.
+fn make_room(open: &mut LruCache<String, Open>, bytes: usize) {
+    let idle = open.iter().filter(|(_, entry)| entry.tables().all(|table| Arc::strong_count(table) == 1));
+    let (mut weight, mut forgotten) = (0, Vec::new());
+    for (place, (key, entry)) in idle.enumerate() {
+        weight += HANDLE_BYTES + entry.tables().map(|table| table.table.cached_bytes()).sum::<usize>();
+        if weight > bytes {
+            forgotten.push(key.clone());
+        } else if place >= KEPT_BUSY {
+            entry.tables().for_each(|table| table.table.release());
+        }
+    }
+    forgotten.iter().for_each(|key| drop(open.pop(key)));
+}
+
+/// The most that a table's cache may hold.
+fn cache_bytes(game: &Game) -> usize {
+    // With one coordinate, rows are read in rank order, but a listing of piles may cut across many blocks.
+    if game.space.dimension(9) == 1 { 48 << 20 } else { roomy_cache() }
+}
+
+fn roomy_cache() -> usize {
+    (free_memory() / 16).min(1 << 30) as usize
+}
+
+/// A table together with the game that gives its ranks meaning.
+pub struct GameTable {
+    pub game: Game,
+    pub table: Table,
+    /// Where the text of a defined game goes, unless the table is in memory.
+    recipes: Option<Collection>,
+    extent: Mutex<Option<Arc<Extent>>>,
+}
+
+/// A table's manifest, in terms of its game.
+pub struct Extent {
+    pub manifest: Arc<Manifest>,
+    /// Ranks the levels that are wholly stored, if any is.
+    pub ranker: Option<Arc<Ranker>>,
+    /// Some seconds of work, and the lowest level found to take more from here, so that it is estimated once.
+    pub too_far: Mutex<(f64, u64)>,
+    /// The proved period as a theory, once it has been read.
+    pub periodic: OnceLock<Arc<dyn Theory>>,
+}
+
+impl Extent {
+    /// The highest level that is wholly stored.
+    pub fn level(&self) -> Option<u64> {
+        self.ranker.as_ref().map(|ranker| ranker.level())
+    }
+
+    pub fn covers(&self, level: u64) -> bool {
+        self.level() >= Some(level)
+    }
+}
+
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Catalog {
+    pub fn open(folder: Folder, control: Control) -> Result<Self> {
+        if folder.state()? == State::Unmarked {
+            control.note(format!(
+                "the marker file in {} is lost or damaged; run `repair` to restore it",
+                folder.root().display()
+            ));
+        }
+        Ok(Self {
+            folder,
+            control,
+            open: Mutex::new(LruCache::unbounded()),
+            warned: AtomicBool::new(false),
+            pauses: AtomicU64::new(0),
+        })
+    }
+
+    fn with_entry<T>(&self, game: &Game, read: impl FnOnce(&mut Open) -> T) -> T {
+        let mut open = locked(&self.open);
+        if let Some(entry) = open.get_mut(game.table_name()) {
+            return read(entry);
+        }
+        make_room(&mut open, 2 * roomy_cache());
+        let table = Table::new(&self.folder, game.table_name(), cache_bytes(game), &self.control);
+        let recipes = Some(Collection::new(&self.folder, Topic::Rules, &self.control));
+        let stored = Arc::new(GameTable { game: game.clone(), table, recipes, extent: Mutex::default() });
+        read(open.get_or_insert_mut(game.table_name().into(), || Open { stored, in_memory: None }))
+    }
+
+    /// A game's table as it is stored.
+    pub fn stored_table(&self, game: &Game) -> Arc<GameTable> {
+        self.with_entry(game, |entry| entry.stored.clone())
+    }
+
+    /// The table that queries read, which may go on in memory.
+    pub fn table(&self, game: &Game) -> Arc<GameTable> {
+        self.with_entry(game, |entry| entry.in_memory.as_ref().unwrap_or(&entry.stored).clone())
+    }
+
+    /// The same, for a query that is about to extend it. If the stored table is read-only, it goes on in memory from here.
+    pub fn growing_table(&self, game: &Game) -> Result<Arc<GameTable>> {
+        let table = self.table(game);
+        if !table.table.is_read_only() {
+            return Ok(table);
+        }
+        let table = Table::in_memory(&self.folder, game.table_name(), cache_bytes(game), &self.control)?;
+        let table = Arc::new(GameTable { game: game.clone(), table, recipes: None, extent: Mutex::default() });
+        Ok(self.with_entry(game, |entry| entry.in_memory.get_or_insert(table).clone()))
+    }
+
+    /// How often the tables have been let go. What was read before the last time may be out of date.
+    pub fn pauses(&self) -> u64 {
+        self.pauses.load(Ordering::Relaxed)
+    }
+
+    pub fn release(&self) {
+        self.pauses.fetch_add(1, Ordering::Relaxed);
+        locked(&self.open).iter().flat_map(|(_, entry)| entry.tables()).for_each(|table| table.table.release());
+    }
+
+    /// Says, once, that the store cannot be used and a formula stands in.
+    pub fn warn_of(&self, error: &Error) {
+        if !self.warned.swap(true, Ordering::Relaxed) {
+            self.control.note(format!("{error}; answering by formula, and storing nothing"));
+        }
+    }
+}
+
+impl GameTable {
+    /// Prepares to add values after those in `manifest`.
+    pub fn appender(&self, manifest: &Manifest) -> Result<Appender<'_>> {
+        self.keep_recipe()?;
+        Appender::new(&self.table, manifest)
+    }
+
+    /// Stores the text of a defined game, which must outlast its name for as long as anything is stored about it.
+    pub fn keep_recipe(&self) -> Result<()> {
+        let plain = plain_table(self.game.table_name());
+        let (Some(recipes), Some(recipe), Some(table)) = (&self.recipes, self.game.rules.recipe(), plain) else {
+            return Ok(());
+        };
+        match recipes.get::<Recipe>(table) {
+            Ok(Some(_)) => Ok(()),
+            _ => recipes.put(table, recipe),
+        }
+    }
+
+    /// The extent as it is now.
+    pub fn extent(&self) -> Result<Arc<Extent>> {
+        self.extent_of(self.table.manifest()?)
+    }
+
+    /// The extent as last read, which is cheaper and may be short.
+    pub fn recent_extent(&self) -> Result<Arc<Extent>> {
+        self.extent_of(self.table.recent_manifest()?)
+    }
+
+    fn extent_of(&self, manifest: Arc<Manifest>) -> Result<Arc<Extent>> {
+        let mut known = locked(&self.extent);
+        let same = |extent: &&Arc<Extent>| {
+            (extent.manifest.values, extent.manifest.period) == (manifest.values, manifest.period)
+        };
+        if let Some(extent) = known.as_ref().filter(same) {
+            return Ok(extent.clone());
+        }
+        let space = &self.game.space;
+        let ranker =
+            space.complete_level(manifest.values).map(|level| Ranker::new(space, level).map(Arc::new)).transpose()?;
+        Ok(known
+            .insert(Arc::new(Extent {
+                manifest,
+                ranker,
+                too_far: Mutex::new((0.0, u64::MAX)),
+                periodic: OnceLock::new(),
+            }))
+            .clone())
+    }
+}

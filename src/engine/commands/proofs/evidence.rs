@@ -1,0 +1,71 @@
+//! Holding a proved solution against values that were found without automata.
+//!
+//! This proves nothing more. It is a guard against a fault in the prover, or in a game's text in the rule language.
+
+use num_bigint::BigUint;
+
+use crate::automata::solution::{Solution, Subject};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::nimber::Nimber;
+use crate::base::text::joined;
+use crate::engine::catalog::reader::Reader;
+use crate::engine::context::Context;
+use crate::game::Game;
+use crate::solve::job::Job;
+use crate::solve::method::Trust;
+use crate::space::position::widened;
+use crate::space::rank::Ranker;
+
+/// About so many positions are solved afresh by the rules alone.
+const FRESH_VALUES: u64 = 1 << 10;
+/// A position of this level may have many moves already.
+const FRESH_LEVEL: u64 = 200;
+/// At most so many stored values are read.
+const STORED_VALUES: u64 = 1 << 18;
+
+/// Fails if the rules or the stored table contradict `solution` at a small position.
+pub fn hold_against_tables(context: &Context, game: &Game, solution: &Solution) -> Result<()> {
+    let (space, control) = (&game.space, context.control());
+    let level = space.complete_level(FRESH_VALUES).unwrap_or(0).min(FRESH_LEVEL);
+    match Job::new(game, level, Trust::RulesOnly).and_then(|job| job.values(control)) {
+        Ok(values) => compare(context, game, solution, level, "the rules give", |rank, _| Ok(values[rank as usize]))?,
+        Err(error) if error.kind() == ErrorKind::Limit => {
+            control.note(format!("no table can confirm the proof: {error}"))
+        }
+        Err(error) => return Err(error),
+    }
+    let table = context.catalog.table(game);
+    let stored = context.unless_unusable(table.extent().map(|extent| Reader::new(&table, &extent)), || true)?;
+    let Some(mut reader) = stored else { return Ok(()) };
+    let level = reader.level().min(space.complete_level(STORED_VALUES).unwrap_or(0));
+    compare(context, game, solution, level, "the stored table has", |_, position| reader.value(position))
+}
+
+fn compare(
+    context: &Context,
+    game: &Game,
+    solution: &Solution,
+    level: u64,
+    source: &str,
+    mut value_at: impl FnMut(u64, &[u64]) -> Result<Nimber>,
+) -> Result<()> {
+    let ranker = Ranker::new(&game.space, level)?;
+    for rank in 0..ranker.size() {
+        if rank.is_multiple_of(1 << 12) {
+            context.control().tick("holding the proof against the table", rank, ranker.size())?;
+        }
+        let position = ranker.unrank(rank);
+        if game.rules.is_defeated(&position) {
+            continue;
+        }
+        let (mut numbers, value) = (widened(&position), value_at(rank, &position)?);
+        numbers.extend((solution.subject == Subject::Values).then(|| BigUint::from(value)));
+        if solution.automaton.accepts(&numbers) != (solution.subject == Subject::Values || value == 0) {
+            let position = joined(position, " ");
+            let message = format!("{source} the value {value} at {position}, against the proof, which is not stored");
+            let help = "run `verify`; if it finds no wrong value, grundydb itself has a fault";
+            return Err(Error::new(ErrorKind::Damaged, message).with_help(help));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! Checking a statement whole, and planning it.
+
+use super::node::{Gives, Node};
+use super::query::Query;
+use super::setting::Setting;
+use super::target::{Lookup, note_arithmetic, row_columns};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::engine::catalog::games;
+use crate::engine::commands::archives::export::Export;
+use crate::engine::commands::archives::import::Import;
+use crate::engine::commands::data::annotate::Annotate;
+use crate::engine::commands::data::check::Check;
+use crate::engine::commands::data::file::Data;
+use crate::engine::commands::define::Define;
+use crate::engine::commands::drop::Deletion;
+use crate::engine::commands::kernel::Kernel;
+use crate::engine::commands::misere::{Heaps, SumCongruence};
+use crate::engine::commands::period::PeriodOf;
+use crate::engine::commands::plot::PlannedPlot;
+use crate::engine::commands::positions::Moves;
+use crate::engine::commands::proofs::automaton::StoredAutomaton;
+use crate::engine::commands::proofs::congruent::PileCongruence;
+use crate::engine::commands::proofs::learn::Learn;
+use crate::engine::commands::proofs::prove::Prove;
+use crate::engine::commands::summary::Count;
+use crate::engine::commands::table::TwoWayTable;
+use crate::engine::commands::{compute, define, help, misere, play, show, verify};
+use crate::engine::exec::output::Output;
+use crate::engine::exec::project::Projection;
+use crate::engine::open::{open, path_of};
+use crate::engine::script::Script;
+use crate::formats::write::Format;
+use crate::select::selection::Selection;
+use crate::syntax::command::Command;
+use crate::syntax::statement::Statement;
+
+/// A statement that is ready to run. Its rows pass from the node through the projection to the output.
+pub struct Plan<'a> {
+    /// The work in a word or two, as a progress bar shows it.
+    pub task: &'static str,
+    pub node: Node<'a>,
+    /// `None` if there are no rows, or until their columns are known.
+    pub projection: Option<Projection<'a>>,
+    pub output: Output<'a>,
+}
+
+impl<'a> Plan<'a> {
+    /// If any part of the statement is refused, nothing has been done.
+    pub fn bind(setting: Setting<'a>, statement: &'a Statement<'a>) -> Result<Self> {
+        let node = node(setting, &statement.command)?;
+        let (task, gives) = node.describe();
+        let rewrites = if let Node::Annotate(annotate) = &node { annotate.rewrites.clone() } else { None };
+        let output = Output::bind(setting, statement, &gives, rewrites)?;
+        let projection = match (gives, statement.select.first()) {
+            (Gives::Positions(game), _) => {
+                Some(Projection::of_positions(setting.context, row_columns(&game), game, statement)?)
+            }
+            (Gives::Rows(columns), _) => Some(Projection::of_rows(columns, statement)?),
+            (Gives::RowsOfData, _) | (_, None) => None,
+            (_, Some(column)) => {
+                return Err(Error::input("this command has no columns to select").at(&column.typed.span));
+            }
+        };
+        Ok(Self { task, node, projection, output })
+    }
+}
+
+fn node<'a>(setting: Setting<'a>, command: &'a Command<'a>) -> Result<Node<'a>> {
+    let Setting { context, game, .. } = setting;
+    if let Command::Get(target) | Command::Moves { target, .. } = command {
+        note_arithmetic(context, game, target);
+    }
+    Ok(match command {
+        Command::Get(target) => Node::Get(Lookup::of(setting, target)?),
+        Command::Moves { target, winning, limit } => Node::Moves(Moves::bind(setting, target, *winning, *limit)?),
+        Command::Show(target) => {
+            let lookup = Lookup::of(setting, target)?;
+            let diagram = show::diagram(&lookup.target)?;
+            Node::Show(lookup, diagram)
+        }
+        Command::Play(start) => Node::Play(play::bind(setting, start.as_ref())?),
+        Command::Range(filter) => Node::Range(Query::of_filter(setting, filter)?, filter),
+        Command::Sample { size, seed, filter } => {
+            filter.require_unpaged("sample")?;
+            Node::Sample { query: Query::of_filter(setting, filter)?, size: *size, seed: *seed }
+        }
+        Command::Test { filter, claim } => {
+            filter.require_unpaged("test")?;
+            Node::Test(Query::plan(context, game, Selection::bind(game, filter)?.against(game, claim)?)?)
+        }
+        Command::Count { filter, by } => Node::Count(Count::bind(setting, filter, by)?),
+        Command::Dist(filter) => Node::Count(Count::by_value(setting, filter)?),
+        Command::Gf(filter) => Node::Gf(Query::of_filter(setting, filter)?, filter),
+        Command::Table { filter, by } => Node::Table(TwoWayTable::bind(setting, filter, by)?),
+        Command::Plot { filter, marks_losing } => Node::Plot(PlannedPlot::bind(setting, filter, *marks_losing)?),
+        Command::Kernel(filter) => Node::Kernel(Kernel::bind(setting, filter)?),
+        Command::Period(filter) => Node::Period(PeriodOf::bind(setting, filter)?),
+        Command::Annotate { file, rows, keeps } => Node::Annotate(Annotate::bind(setting, file, rows, *keeps)?),
+        Command::Check { file, rows } => Node::Check(Check::bind(setting, file, rows)?),
+        Command::Identify { file, is_typed } => {
+            Node::Identify(Data::bind_or_type(setting, file, *is_typed)?.kept_whole(setting)?)
+        }
+        Command::Define(definition) => Node::Define(Define::bind(setting, definition)?),
+        Command::Undefine(name) => Node::Undefine(define::bind_undefine(setting, name)?),
+        Command::Games => Node::Games,
+        Command::Info => Node::Info,
+        Command::Prove(assertion, effort) => Node::Prove(Prove::bind(setting, assertion, *effort)?),
+        Command::Learn { of_values, filter, effort } => Node::Learn(Learn::bind(game, *of_values, filter, *effort)?),
+        Command::Congruent(sums, filter) if game.is_one_heap() => {
+            Node::CongruentSums(SumCongruence::bind(game, sums, filter)?)
+        }
+        Command::Congruent(positions, filter) => {
+            Node::CongruentPiles(PileCongruence::bind(setting, positions, filter)?)
+        }
+        Command::Automaton { of_values } => Node::Automaton(StoredAutomaton::bind(setting, *of_values)?),
+        Command::Proofs => Node::Proofs,
+        Command::Quotient(filter) => Node::Quotient(Heaps::bind(game, filter, "quotient")?, filter),
+        Command::Presentation(filter) => {
+            filter.require_unpaged("presentation")?;
+            Node::Presentation(Heaps::bind(game, filter, "presentation")?)
+        }
+        Command::Genus(filter) => Node::Genus(
+            Query::of_filter(Setting { game: &misere::heap_game(game, "genus")?, ..setting }, filter)?,
+            filter,
+        ),
+        Command::Compute(filter) => Node::Compute(compute::bind(setting, filter)?),
+        Command::ComputePosition(target) => Node::ComputePosition(compute::bind_position(setting, target)?),
+        Command::Verify(filter) => Node::Verify(verify::bind(setting, filter)?),
+        Command::Status => Node::Status,
+        Command::Repair => Node::Repair,
+        Command::Drop { game, with_proofs } => Node::Drop(Deletion::bind(context, game, *with_proofs)?),
+        Command::Export { game, file } => Node::Export(Export::bind(setting, game.as_ref(), file)?),
+        Command::Import(file) => Node::Import(Import::bind(context, file)?),
+        Command::Use(None) => Node::Message(format!("{game}\n")),
+        Command::Use(Some(term)) => Node::Use(games::resolve(context, term)?),
+        Command::Format(None) => Node::Message(format!("{}\n", setting.format)),
+        Command::Format(Some(name)) => Node::Format(Format::named(name)?),
+        Command::Read(file) => {
+            limits::NESTING.check(setting.scripts.len() + 1)?;
+            let input = open(setting, file)?;
+            Node::Read(Script::new(Some(input.name), path_of(file), input.bytes, false))
+        }
+        Command::Help(topic) => Node::Message(help::text_on(topic.as_ref())?),
+        Command::Quit => Node::Quit,
+        Command::Unknown { name, typed } => return Err(help::unknown(setting, name, typed)),
+    })
+}

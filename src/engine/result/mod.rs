@@ -1,0 +1,4 @@
+//! What a command gives back.
+
+pub mod answer;
+pub mod rows;

@@ -1,0 +1,17 @@
+//! Where a value comes from.
+//!
+//! [`access`] alone plans what is done about a game's table, and [`resolver`] alone picks the source of each value: the
+//! table if it reaches, or else the [`theories`], the stored positions and a [`search`], in that order.
+
+pub mod access;
+pub mod build;
+pub mod check;
+pub mod lookups;
+mod misere_sums;
+mod nim_sums;
+pub mod period_search;
+#[cfg(feature = "python")]
+pub mod probe;
+pub mod resolver;
+mod search;
+pub mod theories;

@@ -1,0 +1,271 @@
+//! Picking the source of each value: the table if it reaches, or else a theory, a stored position or a search.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::access::{AccessPath, Purpose, Way, not_stored};
+use super::search::{self, Searcher, can_search};
+use super::theories::{self, Theories};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::nimber::Nimber;
+use crate::base::report::Source;
+use crate::engine::catalog::reader::Reader;
+use crate::engine::context::Context;
+use crate::game::Game;
+use crate::game::theory::Known;
+use crate::solve::job::Job;
+use crate::solve::method::Trust;
+use crate::space::position::Position;
+
+/// The values of a game's positions up to one level.
+#[derive(Clone)]
+pub struct Values {
+    context: Context,
+    game: Game,
+    level: u64,
+    origin: Origin,
+    /// Why the table could not be used, if that is why they come from theories.
+    unusable: Option<Error>,
+    /// For misère sums beside a table, once one has come up. They remember what they have searched.
+    of_sums: Theories,
+    /// The position that they were opened for.
+    example: Position,
+    /// Made when it is first needed. A position and its options share one search, and one budget.
+    searcher: Arc<Mutex<Option<Searcher>>>,
+}
+
+#[derive(Clone)]
+enum Origin {
+    Table(Reader),
+    /// They may say nothing.
+    Theories(Theories),
+}
+
+impl Values {
+    /// Follows an access path. Where the store cannot be used, the theories stand in if they cover `example`.
+    pub fn open(context: &Context, access_path: &AccessPath, example: &Position) -> Result<Self> {
+        let (game, mut searcher) = (&access_path.game, None);
+        if let Way::SearchOrBuild(_, seconds) = access_path.way {
+            let mut trial = Searcher::new(context, game, context.control().within(context.budget.part(seconds)))?;
+            // What is past a limit of the search may be within those of the table.
+            if trial
+                .value(example)
+                .or_else(|error| if error.kind() == ErrorKind::Limit { Ok(None) } else { Err(error) })?
+                .is_some()
+            {
+                trial.control = context.budgeted_share();
+                searcher = Some(trial);
+            }
+        }
+        let stored = || {
+            if searcher.is_some() {
+                return Ok(None);
+            }
+            let reader = access_path.open(context)?.filter(|reader| reader.level() >= access_path.level);
+            // Reading now shows whether the store can be used at all, while a theory could still stand in.
+            reader.as_ref().map(|reader| reader.block(0)).transpose()?;
+            Ok(reader)
+        };
+        let has_theory = || {
+            let theories = theories::of(context, game).unwrap_or_default();
+            theories.iter().any(|theory| matches!(theory.known(example, context.control()), Ok(Some(_))))
+        };
+        let stored = stored();
+        let unusable = stored.as_ref().err().cloned();
+        let origin = match context.unless_unusable(stored, has_theory)? {
+            Some(reader) => {
+                context.report.used(Source::Stored);
+                Origin::Table(reader)
+            }
+            None => Origin::Theories(theories::of(context, game)?),
+        };
+        let (example, searcher) = (example.clone(), Arc::new(Mutex::new(searcher)));
+        Ok(Self {
+            context: context.clone(),
+            game: game.clone(),
+            level: access_path.level,
+            origin,
+            unusable,
+            of_sums: Theories::new(),
+            example,
+            searcher,
+        })
+    }
+
+    /// Plans and opens at once, for one position and its options.
+    pub fn around(context: &Context, game: &Game, position: &Position) -> Result<Self> {
+        Self::open(context, &AccessPath::around(context, game, position)?, position)
+    }
+
+    /// The value of a position, however long that takes. One that a search finds is stored.
+    pub fn compute(context: &Context, access_path: &AccessPath, position: &Position) -> Result<BigUint> {
+        let AccessPath { game, level, stored, .. } = access_path;
+        let mut planned = access_path.clone();
+        if let Way::SearchOrBuild(level, _) = planned.way {
+            planned.way = Way::Build(level);
+        }
+        if let Some(Known::Value(value)) = Self::open(context, &planned, position)?.try_known(position)? {
+            return Ok(value);
+        }
+        // Where play reaches most of the table, its solver is far quicker than a search. So the search gets the table's time.
+        let job = Job::new(game, *level, Trust::Tuned).ok().filter(|job| job.require_memory().is_ok());
+        let table_seconds = job.map(|job| job.seconds(*stored));
+        let seconds = table_seconds.unwrap_or(f64::INFINITY);
+        if can_search(game) && (game.is_defined() || search::may_end_within(game, position, seconds)) {
+            let control = context.control().within(context.control().budget().part(seconds));
+            match Searcher::new(context, game, control)?.find_and_store(position) {
+                Ok(Some(value)) => return Ok(value.into()),
+                Err(error) if error.kind() != ErrorKind::Limit || table_seconds.is_none() => return Err(error),
+                Ok(None) | Err(_) => {}
+            }
+        }
+        if table_seconds.is_none() {
+            return Err(not_stored(game, *level));
+        }
+        context
+            .control()
+            .note(format!("building the table to {} {level}, instead of searching", game.space.level_field()));
+        Self::open(context, &AccessPath::plan(context, game, *level, Purpose::Compute)?, position)?.exact(position)
+    }
+
+    /// The table that they come from, if they come from one.
+    pub fn reader(&self) -> Option<&Reader> {
+        match &self.origin {
+            Origin::Table(reader) => Some(reader),
+            Origin::Theories(_) => None,
+        }
+    }
+
+    /// The highest level of the table that they come from, if they come from one.
+    pub fn table_level(&self) -> Option<u64> {
+        self.reader().map(Reader::level)
+    }
+
+    /// The theories that they come from; none if they come from the table.
+    pub fn theories(&self) -> Theories {
+        match &self.origin {
+            Origin::Table(_) => Theories::new(),
+            Origin::Theories(theories) => theories.clone(),
+        }
+    }
+
+    /// The refusal of what only a longer table could answer.
+    pub fn refusal(&self) -> Error {
+        self.unusable.clone().unwrap_or_else(|| not_stored(&self.game, self.level))
+    }
+
+    /// What is known of a position as typed, which may be several heaps. `None` if nothing is. It makes no search.
+    pub fn try_known(&mut self, position: &Position) -> Result<Option<Known>> {
+        let Self { context, game, .. } = self;
+        let reader = match &mut self.origin {
+            Origin::Table(_) if game.is_misere_sum(position) => {
+                if self.of_sums.is_empty() {
+                    self.of_sums = theories::of(context, game)?;
+                }
+                return ask(&self.of_sums, position, context);
+            }
+            Origin::Table(reader) => reader,
+            Origin::Theories(theories) => return ask(theories, position, context),
+        };
+        let simplified = game.rules.simplified(position, game.statistic);
+        let position = simplified.as_ref().unwrap_or(position);
+        // An option may lie in a higher level than its position.
+        if game.space.level_of(position) > reader.level() {
+            return Self::around(context, game, position)?.try_known(position);
+        }
+        let mut sum = 0;
+        for part in game.space.parts(position) {
+            sum ^= reader.value(&game.space.coordinates(&part))?;
+        }
+        Ok(Some(Known::Value(sum.into())))
+    }
+
+    /// The same or a stored position's value, or else what a search within the budget finds, or else the refusal.
+    pub fn known(&mut self, position: &Position) -> Result<Known> {
+        match self.try_known(position)? {
+            Some(value @ Known::Value(_)) => Ok(value),
+            Some(outcome) => {
+                let stored = self.with_searcher(|searcher| searcher.stored(position))?;
+                Ok(stored.map_or(outcome, |value| Known::Value(value.into())))
+            }
+            None => self.searched(position).map(Known::Value),
+        }
+    }
+
+    fn with_searcher(&self, ask: impl FnOnce(&mut Searcher) -> Result<Option<Nimber>>) -> Result<Option<Nimber>> {
+        let mut searcher = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+        if searcher.is_none() && can_search(&self.game) {
+            let allowance = search::allowance(&self.context, &self.game, &self.example);
+            *searcher = Some(Searcher::new(&self.context, &self.game, allowance)?);
+        }
+        searcher.as_mut().map_or(Ok(None), ask)
+    }
+
+    fn searched(&self, position: &Position) -> Result<BigUint> {
+        let refusal = || match can_search(&self.game) {
+            true => search::refusal(&self.game, &self.example).unwrap_or_else(|| self.refusal()),
+            false => self.refusal(),
+        };
+        self.with_searcher(|searcher| searcher.value(position))?.map(BigUint::from).ok_or_else(refusal)
+    }
+
+    /// The value itself; knowing the outcome is not enough.
+    pub fn exact(&mut self, position: &Position) -> Result<BigUint> {
+        match self.known(position)? {
+            Known::Value(value) => Ok(value),
+            Known::Outcome(_) => self.searched(position),
+        }
+    }
+
+    /// What is known of positions side by side. Unless there is just one, their values are Grundy values.
+    pub fn known_sum(&mut self, parts: &[Position]) -> Result<Known> {
+        match parts {
+            [only] => self.known(only),
+            _ => parts.iter().try_fold(BigUint::ZERO, |sum, part| Ok(sum ^ self.exact(part)?)).map(Known::Value),
+        }
+    }
+
+    /// The value at some coordinates up to the level, or `None` if only the outcome is known and the mover wins.
+    #[inline]
+    pub fn value(&mut self, position: &[u64]) -> Result<Option<u64>> {
+        match &mut self.origin {
+            Origin::Table(reader) => Ok(Some(reader.value(position)?.into())),
+            Origin::Theories(_) => self.value_by_theory(position),
+        }
+    }
+
+    fn value_by_theory(&mut self, position: &[u64]) -> Result<Option<u64>> {
+        if let Origin::Theories(theories) = &self.origin
+            && let Some(first) = theories.first()
+            && let Some(value) = first.quick_value(position)
+        {
+            self.context.report.used(first.source());
+            return Ok(Some(value));
+        }
+        Ok(match self.try_known(&self.game.space.position(position))?.ok_or_else(|| self.refusal())? {
+            Known::Value(value) => Some(value.to_u64().unwrap_or(u64::MAX)),
+            Known::Outcome(_) => None,
+        })
+    }
+}
+
+/// The first value that a theory gives, or failing that the first outcome.
+fn ask(theories: &Theories, position: &Position, context: &Context) -> Result<Option<Known>> {
+    let mut best = None;
+    for theory in theories {
+        match theory.known(position, context.control())? {
+            Some(value @ Known::Value(_)) => {
+                best = Some((value, theory.source()));
+                break;
+            }
+            Some(outcome) if best.is_none() => best = Some((outcome, theory.source())),
+            _ => {}
+        }
+    }
+    Ok(best.map(|(known, source)| {
+        context.report.used(source);
+        known
+    }))
+}

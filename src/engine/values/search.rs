@@ -1,0 +1,168 @@
+//! Single positions past the table: their stored values, or a search of what play can reach from them.
+
+use crate::base::control::Control;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::nimber::Nimber;
+use crate::base::report::Source;
+use crate::engine::catalog::positions::StoredPositions;
+use crate::engine::catalog::reader::Reader;
+use crate::engine::context::Context;
+use crate::game::Game;
+use crate::game::options::{GO_ON, Stop, completed};
+use crate::solve::search::Search;
+use crate::solve::solver::Progress;
+use crate::space::position::Position;
+
+/// A search that probably cannot end within its budget still gets so many seconds, since play may reach less than it seems.
+const A_GLANCE: f64 = 0.02;
+/// About how many positions of a built-in game are searched in a second.
+const POSITIONS_A_SECOND: f64 = 100_000.0;
+/// The rules of a built-in game are walked only for piles below this.
+const LARGEST_PILE: u64 = 1 << 62;
+/// Values are kept for so many of a position's options, so that `moves` and `best` need no search of their own.
+const KEPT_OPTIONS: usize = 10_000;
+
+/// A search in one game, which stops at the values that are stored.
+pub struct Searcher {
+    context: Context,
+    game: Game,
+    reader: Option<Reader>,
+    stored: StoredPositions,
+    search: Search,
+    /// What it may still spend.
+    pub control: Control,
+}
+
+/// Whether the value of a position follows from those of its options' parts.
+pub fn can_search(game: &Game) -> bool {
+    game.statistic.is_additive() || !game.rules.splits()
+}
+
+/// Whether a search of a position could end within so many seconds.
+pub fn may_end_within(game: &Game, position: &Position, seconds: f64) -> bool {
+    // The table of one heap is never more work than a search. Of other defined games nothing is known beforehand.
+    let is_unknown = game.is_defined() && !game.is_one_heap();
+    let reach =
+        |position: Vec<u64>| game.space.ranked().filter(|_| !is_unknown).map_or(0.0, |space| space.reach(&position));
+    can_search(game)
+        && coordinates(game, position).is_some_and(|position| reach(position) < seconds * POSITIONS_A_SECOND)
+}
+
+/// The coordinates that the rules take for a position, if it is not too large for them.
+fn coordinates(game: &Game, position: &Position) -> Option<Vec<u64>> {
+    let simplified = game.rules.simplified(position, game.statistic);
+    let mut coordinates = game.space.coordinates(simplified.as_ref().unwrap_or(position));
+    if !game.is_defined() {
+        let level = game.space.level(&coordinates);
+        coordinates.iter().chain([&level]).all(|&number| number < LARGEST_PILE).then_some(())?;
+        game.space.pad(&mut coordinates);
+    }
+    game.space.canonical(&mut coordinates);
+    Some(coordinates)
+}
+
+/// What a query allows the search of a position that no table will reach.
+pub fn allowance(context: &Context, game: &Game, position: &Position) -> Control {
+    let is_hopeful = game.is_defined() || may_end_within(game, position, context.budget.share());
+    if is_hopeful { context.budgeted_share() } else { context.control().within(context.budget.part(A_GLANCE)) }
+}
+
+impl Searcher {
+    pub fn new(context: &Context, game: &Game, control: Control) -> Result<Self> {
+        let stored =
+            || Ok::<_, Error>((Reader::recent(&context.catalog.table(game))?, StoredPositions::read(context, game)?));
+        let (reader, stored) = match stored() {
+            // A search needs no store.
+            Err(error) if error.kind() == ErrorKind::Io => (None, StoredPositions::default()),
+            stored => stored?,
+        };
+        Ok(Self { context: context.clone(), game: game.clone(), reader, stored, search: Search::new(game), control })
+    }
+
+    /// The nim-sum over the parts of a position as typed, if each has a value.
+    fn over_parts(
+        &mut self,
+        position: &Position,
+        value: impl Fn(&mut Self, &[u64]) -> Result<Option<Nimber>>,
+    ) -> Result<Option<Nimber>> {
+        let (parts, mut sum) = (self.game.space.parts(position), 0);
+        if parts.len() != 1 && !self.game.statistic.is_additive() {
+            return Ok(None);
+        }
+        for part in parts {
+            let Some(part) = coordinates(&self.game, &part) else { return Ok(None) };
+            let Some(value) = value(self, &part)? else { return Ok(None) };
+            sum ^= value;
+        }
+        Ok(Some(sum))
+    }
+
+    /// The value of a position, if it is stored by itself.
+    pub fn stored(&mut self, position: &Position) -> Result<Option<Nimber>> {
+        let stored = self.over_parts(position, |searcher, part| Ok(searcher.stored.get(part)))?;
+        Ok(stored.inspect(|_| self.context.report.used(Source::Stored)))
+    }
+
+    /// The value of a position, unless the search gives up.
+    pub fn value(&mut self, position: &Position) -> Result<Option<Nimber>> {
+        self.over_parts(position, Self::value_at)
+    }
+
+    fn value_at(&mut self, position: &[u64]) -> Result<Option<Nimber>> {
+        let Self { context, game, reader, stored: positions, search, control } = self;
+        let mut stored = |position: &[u64]| match reader {
+            Some(reader) if game.space.level(position) <= reader.level() => reader.value(position).map(Some),
+            _ => Ok(positions.get(position)),
+        };
+        if let Some(value) = stored(position)? {
+            context.report.used(Source::Stored);
+            return Ok(Some(value));
+        }
+        if control.budget().is_spent() {
+            return Ok(None);
+        }
+        let progress = Progress { control, task: "searching", done: 0, total: 0 };
+        Ok(control
+            .unless_spent(search.value(position, &mut stored, &progress))?
+            .inspect(|_| context.report.used(Source::Computed)))
+    }
+
+    /// Finds the values of a position and its options, and stores them. It gives the first, unless the search gives up.
+    pub fn find_and_store(&mut self, position: &Position) -> Result<Option<Nimber>> {
+        let Some(whole) = self.value(position)? else { return Ok(None) };
+        let mut found = StoredPositions::default();
+        for part in self.game.space.parts(position) {
+            let Some(mut part) = coordinates(&self.game, &part) else { continue };
+            for position in self.first_options(&mut part)?.iter().chain([&part]) {
+                self.value_at(position)?.into_iter().for_each(|value| found.insert(position, value));
+            }
+        }
+        // The search may have taken hours, so its answer is given even if it cannot be kept.
+        match found.store(&self.context, &self.game) {
+            Err(error) if error.kind() == ErrorKind::Io => {
+                self.context.control().warn(format!("{error}; the value is not kept"))
+            }
+            stored => stored?,
+        }
+        Ok(Some(whole))
+    }
+
+    fn first_options(&self, position: &mut [u64]) -> Result<Vec<Vec<u64>>> {
+        let mut options = Vec::new();
+        completed(self.game.rules.options(position, self.context.control(), &mut |parts| {
+            options.extend(parts.iter().map(|part| part.to_vec()));
+            if options.len() < KEPT_OPTIONS { GO_ON } else { Err(Stop::Enough) }
+        }))?;
+        options.iter_mut().for_each(|option| self.game.space.canonical(option));
+        Ok(options)
+    }
+}
+
+/// The refusal of a position of a defined game whose search gave up. Other games are better served by their tables.
+pub fn refusal(game: &Game, position: &Position) -> Option<Error> {
+    let written = Some(game.space.write(position)).filter(|written| written.len() <= 200);
+    let written = written.unwrap_or_else(|| "POSITION".into());
+    let message = format!("this position of {game} needs a longer search than a query makes by itself");
+    let help = format!("run `compute {written}` first, which goes on and keeps the value");
+    game.is_defined().then(|| Error::new(ErrorKind::NotStored, message).with_help(help))
+}

@@ -1,0 +1,104 @@
+//! Amalgamation Nim: a Nim move, or merge two piles.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use crate::base::control::Control;
+use crate::base::nimber::Statistic;
+use crate::game::formulas::{Formulas, replaced, theory_of};
+use crate::game::options::{Flow, GO_ON, Visit, lower_one};
+use crate::game::rules::{Built, Rules};
+use crate::game::theory::{Known, Shortlist, Theory};
+use crate::space::Space;
+use crate::space::piles::Piles;
+use crate::space::symmetry::Symmetry;
+use crate::syntax::term::Term;
+
+struct Amalgamation {
+    n: usize,
+    /// The least that each of two merged piles must hold.
+    least: u64,
+}
+
+pub fn build(parameters: &[Term]) -> Built {
+    let least = parameters.get(1).map_or(Ok(1), |term| term.positive("the least pile that may merge"))?;
+    Ok(Arc::new(Amalgamation { n: parameters[0].piles()?, least }))
+}
+
+/// Manabe's third pile, which makes a P-position with `a` and `b` in the restricted game.
+fn third_pile(a: &BigUint, b: &BigUint) -> Option<BigUint> {
+    let sum = a ^ b;
+    let carried = a + b - &sum;
+    let flip = carried == 2u8.into() || carried.is_zero() && a.min(b).bits() >= 2;
+    (sum >= *a.max(b)).then(|| sum ^ BigUint::from(flip))
+}
+
+impl Rules for Amalgamation {
+    fn name(&self) -> String {
+        match self.least {
+            1 => format!("amalgamation({})", self.n),
+            least => format!("amalgamation({},{least})", self.n),
+        }
+    }
+
+    fn space(&self) -> Arc<dyn Space> {
+        Piles::by_total(self.n)
+    }
+
+    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
+        lower_one(position, visit)?;
+        for (i, j) in (0..self.n).flat_map(|j| (0..j).map(move |i| (i, j))) {
+            let (a, b) = (position[i], position[j]);
+            if a.min(b) >= self.least {
+                (position[i], position[j]) = (a + b, 0);
+                visit(&[position])?;
+                (position[i], position[j]) = (a, b);
+            }
+        }
+        GO_ON
+    }
+
+    fn about(&self) -> [String; 2] {
+        [
+            format!("Lower one pile by any amount, or merge two piles that each hold at least {}.", self.least),
+            "Two piles lose exactly when equal (Locke and Handley 2021). Outcomes of three piles are known when merged piles \
+             hold at least 2 (Manabe 2024). The rest is open.".into(),
+        ]
+    }
+
+    fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
+        theory_of(self, statistic)
+    }
+}
+
+impl Formulas for Amalgamation {
+    fn normal(&self, piles: &[BigUint]) -> Option<Known> {
+        match (self.least, piles) {
+            (_, [pile]) => Some(Known::Value(pile.clone())),
+            (1 | 2, [a, b]) => Some(Known::by_criterion(a == b)),
+            (2, [a, b, c]) => {
+                let loses = Symmetry::All
+                    .any_image(&[a, b, c], |image| third_pile(image[0], image[1]).as_ref() == Some(image[2]));
+                Some(Known::by_criterion(loses))
+            }
+            _ => None,
+        }
+    }
+
+    fn shortlist(&self, piles: &[BigUint], target: &BigUint) -> Option<Shortlist> {
+        self.normal(piles).filter(|_| target.is_zero())?;
+        // In each solved case a losing position has the nim-sum 0 or 1.
+        let sum = super::nim::nim_sum(piles);
+        let mut options = Vec::new();
+        for (i, pile) in piles.iter().enumerate() {
+            let sizes = [pile ^ &sum, pile ^ &sum ^ BigUint::from(1u8)];
+            options.extend(sizes.into_iter().filter(|size| size < pile).map(|size| replaced(piles, i, size)));
+            for j in (0..i).filter(|&j| *pile.min(&piles[j]) >= self.least.into()) {
+                options.push(replaced(&replaced(piles, i, BigUint::ZERO), j, pile + &piles[j]));
+            }
+        }
+        Some(Shortlist { options, complete: true })
+    }
+}

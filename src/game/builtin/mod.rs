@@ -1,0 +1,17 @@
+//! The built-in games: a file or a folder for each, with its moves and its published theorems.
+
+pub(super) mod amalgamation;
+pub(super) mod circular;
+pub(super) mod exact_slow;
+pub(super) mod grundy;
+pub mod hexadecimal;
+pub(super) mod lattice;
+pub(super) mod moore;
+pub(super) mod nim;
+pub mod nimab;
+pub(super) mod nimhoff;
+pub(super) mod octal;
+pub(super) mod slow;
+pub(super) mod subtraction;
+pub mod welter;
+pub(super) mod zeckendorf;

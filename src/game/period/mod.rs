@@ -1,0 +1,5 @@
+//! What a proved period says about heaps of any size.
+
+pub mod moves;
+mod rows;
+pub mod theory;

@@ -1,0 +1,12 @@
+//! The tuned solvers, each for one shape of moves.
+
+pub mod bitsets;
+pub mod circle;
+pub mod clipped;
+pub mod lines;
+pub mod masks;
+pub mod quadratic;
+pub mod runs;
+pub mod sorted;
+pub mod sparse;
+pub mod triples;

@@ -1,0 +1,91 @@
+//! Finding a table's sound blocks in its raw files, without sled and without writing.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::base::block::BLOCK_LEN;
+use crate::base::control::Control;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::store::codec::Packed;
+use crate::store::files::{files_below, read_part};
+use crate::store::record::{self, LONGEST, PieceId};
+
+/// Small, as this also serves where memory is too short for sled.
+const CHUNK: usize = 248 << 10;
+
+/// Where the sound records of a table lie.
+pub struct Salvage {
+    table: String,
+    files: Vec<PathBuf>,
+    /// The file and offset of each record.
+    places: BTreeMap<PieceId, (usize, u64)>,
+    /// Why some part of a file could not be searched, as at a bad sector.
+    unreadable: Option<Error>,
+}
+
+/// Up to `length` bytes from `offset` on. An error counts only if it comes twice.
+fn read(path: &Path, offset: u64, length: usize) -> Result<Option<Vec<u8>>> {
+    read_part(path, offset, length).or_else(|_| read_part(path, offset, length))
+}
+
+impl Salvage {
+    /// Searches every file below `folder` for the records of `table`.
+    pub fn scan(folder: &Path, table: &str, control: &Control) -> Result<Self> {
+        let files = files_below(folder)?;
+        let (mut places, mut unreadable) = (BTreeMap::new(), None);
+        let last_block = limits::TABLE.most / BLOCK_LEN as u64 - 1;
+        for (file, (path, size)) in files.iter().enumerate() {
+            for start in (0..*size).step_by(CHUNK) {
+                control.tick("reading", start, *size)?;
+                // The chunks overlap, so that no record is only ever seen in halves.
+                let bytes = read(path, start, CHUNK + LONGEST).unwrap_or_else(|error| {
+                    unreadable = Some(error);
+                    None
+                });
+                for (at, header) in record::find_all(table, bytes.as_deref().unwrap_or_default()) {
+                    if header.block <= last_block && (1..=BLOCK_LEN).contains(&(header.count as usize)) {
+                        places.insert(header.id(), (file, start + at as u64));
+                    }
+                }
+            }
+        }
+        let files = files.into_iter().map(|(path, _)| path).collect();
+        Ok(Self { table: table.into(), files, places, unreadable })
+    }
+
+    /// The files that were searched.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// Fails if some part of a file could not be read.
+    pub fn require_complete(&self) -> Result<()> {
+        self.unreadable.clone().map_or(Ok(()), Err)
+    }
+
+    /// The rank after the last value that any record speaks of.
+    pub fn extent(&self) -> u64 {
+        self.places.keys().next_back().map_or(0, |&(index, count, _)| index * BLOCK_LEN as u64 + count as u64)
+    }
+
+    /// The longest sound version of a block, if one can be read.
+    pub fn block(&self, index: u64) -> Option<Packed> {
+        self.try_block(index).ok().flatten()
+    }
+
+    /// The same, telling a disk that refuses from a block that is not there.
+    pub fn try_block(&self, index: u64) -> Result<Option<Packed>> {
+        let pieces = self.places.range((index, 0, 0)..(index + 1, 0, 0)).map(|(id, _)| *id);
+        for (_, count, _) in pieces.rev().filter(|&(_, _, piece)| piece == 0) {
+            let fetch = |piece| match self.places.get(&(index, count, piece)) {
+                Some(&(file, offset)) => read(&self.files[file], offset, LONGEST),
+                None => Ok(None),
+            };
+            if let Some(packed) = record::join(&self.table, index, count, fetch)? {
+                return Ok(Some(packed));
+            }
+        }
+        Ok(None)
+    }
+}

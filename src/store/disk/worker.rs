@@ -1,0 +1,210 @@
+//! The thread that uses a table's files under its lock.
+//!
+//! Checkpoints run there beside the solver, and a slow disk or a loop in sled does not take the
+//! caller along. The thread keeps the lock until its job is done, whether or not anyone still
+//! waits. It lets go when no work arrives, so an idle process blocks nobody.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use super::checkpoint::LockedTable;
+use super::place::Place;
+use super::tree::THREAD;
+use super::watchdog::Watchdog;
+use crate::base::control::Control;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::machine::require_reserve;
+use crate::store::errors::{damaged, interrupted};
+
+/// The thread's stack, and a small table a few times over.
+const MEMORY: u64 = 8 << 20;
+const IDLE: Duration = Duration::from_millis(100);
+const POLL: Duration = Duration::from_millis(20);
+/// After so long, the caller is told that the disk is slow.
+const SLOW: Duration = Duration::from_secs(5);
+/// After Ctrl-C a job still waits this long for another process, so that finished work is kept.
+const QUEUE_GRACE: Duration = Duration::from_secs(1);
+
+/// How long a read goes on before Ctrl-C can leave it behind.
+pub const READ_GRACE: Duration = Duration::from_millis(500);
+/// The same for a checkpoint, whose work would be lost if the process then ended.
+pub const WRITE_GRACE: Duration = Duration::from_secs(30);
+
+type Job = Box<dyn FnOnce(&mut LockedTable) + Send>;
+
+pub struct Worker {
+    jobs: Sender<Job>,
+    watchdog: Arc<Watchdog>,
+    name: String,
+}
+
+/// A job's result, to come.
+pub struct Pending<R> {
+    result: Receiver<Result<R>>,
+    is_unwanted: Arc<AtomicBool>,
+    watchdog: Arc<Watchdog>,
+    name: String,
+}
+
+fn serve(mut locked: LockedTable, queue: &Receiver<Job>) {
+    loop {
+        match queue.recv_timeout(if locked.is_locked() { IDLE } else { Duration::MAX }) {
+            Ok(job) => job(&mut locked),
+            Err(RecvTimeoutError::Timeout) => locked.release(),
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+    }
+}
+
+impl Worker {
+    pub fn start(place: &Place) -> Result<Self> {
+        require_reserve(MEMORY, || format!("using the table of {}", place.name))?;
+        let watchdog = Arc::<Watchdog>::default();
+        let (jobs, queue) = mpsc::channel::<Job>();
+        let (locked, watched) = (LockedTable::new(place.clone(), watchdog.clone()), watchdog.clone());
+        let thread = std::thread::Builder::new().name(THREAD.into()).spawn(move || {
+            watched.attach();
+            serve(locked, &queue);
+        });
+        thread.map_err(|cause| Error::io("start a thread for the store", &cause))?;
+        Ok(Self { jobs, watchdog, name: place.name.clone() })
+    }
+
+    /// Whether its thread is caught in sled, and will take no more work.
+    pub fn is_lost(&self) -> bool {
+        self.watchdog.is_abandoned()
+    }
+
+    pub fn submit<R: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut LockedTable) -> Result<R> + Send + 'static,
+    ) -> Pending<R> {
+        let (reply, result) = mpsc::channel();
+        let is_unwanted = Arc::<AtomicBool>::default();
+        let pending = Pending {
+            result,
+            is_unwanted: is_unwanted.clone(),
+            watchdog: self.watchdog.clone(),
+            name: self.name.clone(),
+        };
+        let job = move |locked: &mut LockedTable| {
+            locked.is_unwanted = is_unwanted;
+            let outcome = work(locked);
+            // sled remembers an error for as long as it is open, so the next job starts afresh.
+            if outcome.is_err() {
+                locked.release();
+            }
+            let _ = reply.send(outcome);
+        };
+        // If the thread is gone, so is the reply's sender, and the wait reports that.
+        let _ = self.jobs.send(Box::new(job));
+        pending
+    }
+}
+
+impl<R> Pending<R> {
+    /// Waits for the result, however slow the disk. After `grace`, cancelling leaves the job to finish alone.
+    pub fn wait(self, grace: Duration, control: &Control) -> Result<R> {
+        // Polls are counted, not timed, so that a suspended process does not wake to a false alarm.
+        let (mut working, mut queuing) = (Duration::ZERO, Duration::ZERO);
+        loop {
+            match self.result.recv_timeout(POLL) {
+                Ok(result) => return result,
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Error::new(ErrorKind::Io, format!("the thread that keeps {} has ended", self.name)));
+                }
+                Err(RecvTimeoutError::Timeout) => self.watchdog.inspect(POLL),
+            }
+            if self.watchdog.is_abandoned() {
+                return Err(damaged(&self.name, "reading its data file does not end"));
+            }
+            let is_past_grace = if self.watchdog.is_queuing() {
+                queuing += POLL;
+                if queuing == POLL {
+                    control.note(format!("waiting for another process that is using the table of {}", self.name));
+                }
+                queuing > QUEUE_GRACE
+            } else {
+                working += POLL;
+                if working == SLOW {
+                    control.note(format!("the disk is slow; still waiting for the table of {}", self.name));
+                }
+                working > grace
+            };
+            if is_past_grace && control.check().is_err() {
+                self.is_unwanted.store(true, Ordering::Relaxed);
+                return Err(interrupted());
+            }
+        }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::base::control::Observer;
+    use crate::store::folder::Folder;
+    use crate::store::lock::Lock;
+
+    const ALLOWANCE: Duration = Duration::from_millis(30);
+
+    struct Cancelling;
+
+    impl Observer for Cancelling {
+        fn is_cancelled(&self) -> bool {
+            true
+        }
+    }
+
+    /// A table's place with an empty tree, and a worker whose job makes `call` under the lock and then writes.
+    fn start(root: &std::path::Path, call: impl FnOnce() + Send + 'static) -> (Place, Worker, Pending<()>) {
+        let place = Place::of(&Folder::new(root).unwrap(), "welter");
+        let lock = Arc::new(Lock::acquire(&place.folder, "welter", || Ok(())).unwrap());
+        fs::create_dir_all(place.path.join("tree")).unwrap();
+        let worker = Worker::start(&place).unwrap();
+        let (watchdog, path) = (worker.watchdog.clone(), place.path.clone());
+        let pending = worker.submit(move |_| {
+            watchdog.begin_turn(lock);
+            watchdog.call(&path, ALLOWANCE, call);
+            fs::write(path.join("written"), "").unwrap();
+            Ok(())
+        });
+        (place, worker, pending)
+    }
+
+    fn is_free(place: &Place) -> bool {
+        Lock::acquire(&place.folder, "welter", || Err(interrupted())).is_ok()
+    }
+
+    #[test]
+    fn a_loop_is_damage_and_never_writes_once_its_lock_is_gone() {
+        let (root, (stop, stopped)) = (tempfile::tempdir().unwrap(), mpsc::channel());
+        let (place, worker, pending) = start(root.path(), move || while stopped.try_recv().is_err() {});
+        assert_eq!(pending.wait(READ_GRACE, &Control::default()).unwrap_err().kind(), ErrorKind::Damaged);
+        assert!(worker.is_lost() && is_free(&place));
+        assert!(place.path.join("spare-1").exists() && !place.path.join("tree").exists());
+        stop.send(()).unwrap();
+        std::thread::sleep(10 * ALLOWANCE);
+        assert!(!place.path.join("written").exists());
+    }
+
+    #[test]
+    fn a_wait_is_not_damage_and_keeps_the_lock_after_the_caller_has_left() {
+        let (root, (stop, stopped)) = (tempfile::tempdir().unwrap(), mpsc::channel());
+        let (place, worker, pending) = start(root.path(), move || stopped.recv().unwrap());
+        let left = pending.wait(10 * ALLOWANCE, &Control::new(Arc::new(Cancelling)));
+        assert_eq!(left.unwrap_err().kind(), ErrorKind::Cancelled);
+        assert!(!worker.is_lost() && !is_free(&place));
+        stop.send(()).unwrap();
+        let released = worker.submit(|locked| {
+            locked.release();
+            Ok(())
+        });
+        released.wait(READ_GRACE, &Control::default()).unwrap();
+        assert!(place.path.join("written").exists() && is_free(&place));
+    }
+}
