@@ -3,6 +3,7 @@
 //! `cargo bench` runs all the suites, and `cargo bench -- welter octal` those named. It prints the
 //! tables of docs/benchmarks.md, and fails if a target is missed or a peer is not installed.
 
+mod families;
 mod games;
 mod heaps;
 mod measure;
@@ -32,6 +33,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("zeckendorf", games::zeckendorf),
     ("rules", rules::rules),
     ("built_in", rules::built_in),
+    ("families", families::sweeps),
     ("proving", proofs::proving),
     ("mona", proofs::mona),
     ("learning", proofs::learning),

@@ -1,6 +1,7 @@
 //! One entry of a result.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 
 use num_bigint::BigInt;
@@ -33,6 +34,16 @@ impl<'a> Cell<'a> {
             Self::Integer(number) => Some(number.into()),
             Self::Big(number) => Some(number.clone()),
             Self::Empty | Self::Word(_) | Self::Text(_) => None,
+        }
+    }
+
+    /// Integers come first, then strings, and an empty cell last.
+    pub(crate) fn order(self, other: Self) -> Ordering {
+        let kind = |cell: Self| (cell == Self::Empty, !cell.is_number());
+        match (self, other) {
+            (Self::Integer(a), Self::Integer(b)) => a.cmp(&b),
+            (Self::Word(a) | Self::Text(a), Self::Word(b) | Self::Text(b)) => a.cmp(b),
+            _ => kind(self).cmp(&kind(other)).then_with(|| self.to_big().cmp(&other.to_big())),
         }
     }
 
@@ -70,3 +81,75 @@ impl fmt::Display for Cell<'_> {
         f.pad(&self.to_text())
     }
 }
+
+/// A cell that outlives its batch. They sort as [`Cell::order`] says.
+#[derive(Clone, Debug, Default)]
+pub enum OwnedCell {
+    /// As [`Cell::Empty`].
+    #[default]
+    Empty,
+    /// As [`Cell::Integer`].
+    Integer(i64),
+    /// As [`Cell::Big`].
+    Big(BigInt),
+    /// As [`Cell::Word`].
+    Word(String),
+    /// As [`Cell::Text`].
+    Text(String),
+}
+
+impl OwnedCell {
+    /// The cell.
+    pub fn cell(&self) -> Cell<'_> {
+        match self {
+            Self::Empty => Cell::Empty,
+            Self::Integer(number) => Cell::Integer(*number),
+            Self::Big(number) => Cell::Big(number),
+            Self::Word(word) => Cell::Word(word),
+            Self::Text(text) => Cell::Text(text),
+        }
+    }
+
+    /// Whether nothing is known.
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Empty)
+    }
+}
+
+impl From<Cell<'_>> for OwnedCell {
+    fn from(cell: Cell) -> Self {
+        match cell {
+            Cell::Empty => Self::Empty,
+            Cell::Integer(number) => Self::Integer(number),
+            Cell::Big(number) => Self::Big(number.clone()),
+            Cell::Word(word) => Self::Word(word.into()),
+            Cell::Text(text) => Self::Text(text.into()),
+        }
+    }
+}
+
+impl From<BigInt> for OwnedCell {
+    fn from(number: BigInt) -> Self {
+        number.to_i64().map_or(Self::Big(number), Self::Integer)
+    }
+}
+
+impl Ord for OwnedCell {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.cell().order(other.cell())
+    }
+}
+
+impl PartialOrd for OwnedCell {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for OwnedCell {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for OwnedCell {}

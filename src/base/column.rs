@@ -1,8 +1,6 @@
 //! The cells of one column, held by type.
 
-use num_bigint::BigInt;
-
-use super::cell::Cell;
+use super::cell::{Cell, OwnedCell};
 
 /// A column takes the type of its first cell, and becomes mixed only if a later one differs.
 #[derive(Clone, Debug)]
@@ -11,39 +9,6 @@ pub(super) enum Column {
     /// Words laid end to end, and where each ends.
     Words(String, Vec<usize>),
     Mixed(Vec<OwnedCell>),
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum OwnedCell {
-    Empty,
-    Integer(i64),
-    Big(BigInt),
-    Word(String),
-    Text(String),
-}
-
-impl From<Cell<'_>> for OwnedCell {
-    fn from(cell: Cell) -> Self {
-        match cell {
-            Cell::Empty => Self::Empty,
-            Cell::Integer(number) => Self::Integer(number),
-            Cell::Big(number) => Self::Big(number.clone()),
-            Cell::Word(word) => Self::Word(word.into()),
-            Cell::Text(text) => Self::Text(text.into()),
-        }
-    }
-}
-
-impl OwnedCell {
-    fn borrowed(&self) -> Cell<'_> {
-        match self {
-            Self::Empty => Cell::Empty,
-            Self::Integer(number) => Cell::Integer(*number),
-            Self::Big(number) => Cell::Big(number),
-            Self::Word(word) => Cell::Word(word),
-            Self::Text(text) => Cell::Text(text),
-        }
-    }
 }
 
 impl Column {
@@ -65,7 +30,7 @@ impl Column {
                 let start = row.checked_sub(1).map_or(0, |before| ends[before]);
                 Cell::Word(&letters[start..ends[row]])
             }
-            Self::Mixed(cells) => cells[row].borrowed(),
+            Self::Mixed(cells) => cells[row].cell(),
         }
     }
 

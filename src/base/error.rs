@@ -95,6 +95,12 @@ impl Error {
         self
     }
 
+    /// Says in which case the command failed, and still points into it.
+    pub(crate) fn in_case(mut self, case: impl Display) -> Self {
+        self.0.message = format!("{case}: {}", self.0.message);
+        self
+    }
+
     /// Names a place outside the command, such as a line of a file.
     pub(crate) fn within(mut self, place: impl Display) -> Self {
         self.0.message = format!("{place}: {}", self.0.message);

@@ -50,6 +50,7 @@ limits! {
     FILTER_LENGTH = 1_024, "letters for the words of a filter";
     FILTER_LEVEL = 2_000_000_000_000_000_000, "for the level of a filter";
     PILES = 32, "piles in a game";
+    HEAPS = 64, "piles in Nim, or heaps of one game";
     PERMUTED_PILES = 8, "piles where every permutation is tried";
     PARAMETER = 1_000_000_000, "for a game's parameter";
     OCTAL_DIGITS = 64, "digits in an octal code";

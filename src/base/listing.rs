@@ -74,4 +74,9 @@ pub trait Listing {
     ///
     /// The rows before an error come first, and the error with the next call.
     fn advance(&mut self, most: usize) -> Result<Option<&Batch>>;
+
+    /// Whether the next row will be a while, so that those so far should be shown.
+    fn is_waiting(&self) -> bool {
+        false
+    }
 }

@@ -1,7 +1,7 @@
 //! What a command has to say besides its rows.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 /// Where the values of a result came from.
@@ -40,6 +40,7 @@ impl fmt::Display for Source {
 pub struct Report {
     sources: AtomicU8,
     findings: Mutex<Vec<String>>,
+    is_waiting: AtomicBool,
 }
 
 impl Report {
@@ -58,6 +59,17 @@ impl Report {
     /// Records a difference or a fault that the command set out to find.
     pub fn found(&self, finding: String) {
         self.findings.lock().unwrap_or_else(PoisonError::into_inner).push(finding);
+    }
+
+    /// Says whether the next row will be a while.
+    pub fn set_waiting(&self, is_waiting: bool) {
+        self.is_waiting.store(is_waiting, Ordering::Relaxed);
+    }
+
+    /// What was last said of that.
+    #[inline]
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting.load(Ordering::Relaxed)
     }
 
     /// The findings so far, one a line.

@@ -40,7 +40,7 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -
 
 /// The first 16 bytes of a text's SHA-256, in hexadecimal.
 pub fn short_hash(text: &str) -> String {
-    Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    format!("{:032x}", Sha256::digest(text)[..16].iter().fold(0u128, |number, &byte| number << 8 | u128::from(byte)))
 }
 
 /// Whether a terminal could act on the character instead of showing it.
@@ -54,13 +54,17 @@ pub fn printable(text: &str) -> String {
     text.chars().map(spell).collect()
 }
 
-/// The user's text in backticks: clipped, and safe to print.
-pub fn quoted(text: &str) -> String {
-    const MOST: usize = 40;
-    match text.char_indices().nth(MOST) {
-        Some((end, _)) => format!("`{}...`", printable(&text[..end])),
-        None => format!("`{}`", printable(text)),
+/// At most so many characters of the user's text, safe to print.
+pub fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", printable(&text[..end])),
+        None => printable(text),
     }
+}
+
+/// The same in backticks, for a name or a short stretch of a command.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", clipped(text, 40))
 }
 
 /// Advice for an unknown name: the nearest known one, or else `otherwise`.

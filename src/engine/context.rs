@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::catalog::tables::Catalog;
 use super::progress::watched;
 use super::result::rows::{Rows, Stream};
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, SECOND};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::listing::Schema;
@@ -36,8 +36,20 @@ impl Context {
             budget_seconds,
             report: Arc::default(),
             barred: Arc::default(),
-            control: catalog.control.clone(),
+            control: Control::new(catalog.control.observer().clone()),
         }
+    }
+
+    /// For a member of a family, which has its own budget, report and observer.
+    pub fn of_member(&self, catalog: Arc<Catalog>, control: Control) -> Self {
+        Self { catalog, control, ..self.renewed().unreported() }
+    }
+
+    /// Whether what queries have found so far is to be stored. For one of a family's many games, it must have been costly.
+    pub fn is_worth_storing(&self) -> bool {
+        const COSTLY_SECONDS: f64 = 0.25;
+        let work = self.budget.spent() + self.control.budget().spent();
+        !self.catalog.is_passing || work as f64 > COSTLY_SECONDS * SECOND
     }
 
     /// The same, with any silent work showing progress as `task`.

@@ -1,8 +1,9 @@
 //! What a command may ask of whoever gave it.
 
 use std::io::{self, Read};
+use std::path::Path;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 
 /// The user's side of a session. The engine itself never prints.
 pub trait Frontend {
@@ -15,6 +16,12 @@ pub trait Frontend {
     /// Shows a prompt and reads the user's line. `None` if the input has ended, or nobody can be asked.
     fn ask(&self, _prompt: &str) -> Option<String> {
         None
+    }
+
+    /// Lets the user change a file, and waits until that is done.
+    fn edit(&self, _file: &Path) -> Result<()> {
+        Err(Error::input("only the program can open an editor")
+            .with_help("`info` gives the text, and `define` takes it back"))
     }
 
     /// Whether a person is typing the commands.

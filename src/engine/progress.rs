@@ -22,6 +22,7 @@ pub fn watched(control: &Control, task: &'static str) -> Control {
         has_reported: AtomicBool::new(false),
         quiet_since: AtomicU64::new(0),
     }))
+    .within(control.budget().clone())
 }
 
 struct Watch {

@@ -99,10 +99,11 @@ impl Script {
 
     fn goes_on(&mut self, bytes: &[u8]) -> io::Result<bool> {
         let text = String::from_utf8_lossy(bytes);
-        // Most lines define nothing, and need not be split into tokens for this.
-        let may_define = bytes.windows(6).any(|word| word.eq_ignore_ascii_case(b"define"));
+        // Most lines open no brace, and need not be split into tokens for this.
+        let has = |keyword: &[u8]| bytes.windows(keyword.len()).any(|word| word.eq_ignore_ascii_case(keyword));
+        let may_open = has(b"define") || has(b"for");
         let brace_follows = |script: &mut Self| script.ahead().map(|bytes| bytes.trim_ascii_start().starts_with(b"{"));
-        Ok(may_define && (is_open(&text) || !self.is_dialogue && awaits_brace(&text) && brace_follows(self)?))
+        Ok(may_open && (is_open(&text) || !self.is_dialogue && awaits_brace(&text) && brace_follows(self)?))
     }
 
     /// The next commands, or `None` at the end.

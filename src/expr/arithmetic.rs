@@ -14,6 +14,8 @@ pub enum Fault {
     NegativePower,
     /// `log2(0)`.
     LogarithmOfZero,
+    /// `valuation(n, b)` where n < 1 or b < 2.
+    NoValuation,
     /// The function with this name takes no negative number.
     Negative(&'static str),
 }
@@ -26,6 +28,7 @@ impl From<Fault> for Error {
             Fault::DivisionByZero => Self::input("division by zero"),
             Fault::NegativePower => Self::input("a negative power"),
             Fault::LogarithmOfZero => Self::input("`log2(0)` has no value"),
+            Fault::NoValuation => Self::input("`valuation(n, b)` needs n > 0 and b > 1"),
             Fault::Negative(function) => Self::input(format!("`{function}` of a negative number")),
         }
     }
@@ -74,6 +77,8 @@ pub fn binary(function: Binary, a: i64, b: i64) -> Result<i64, Fault> {
         Binary::Max => Some(a.max(b)),
         Binary::Gcd => i64::try_from(num_integer::gcd(a.unsigned_abs(), b.unsigned_abs())).ok(),
         Binary::Lcm => least_common_multiple(a.unsigned_abs(), b.unsigned_abs()),
+        Binary::Valuation if a < 1 || b < 2 => return Err(Fault::NoValuation),
+        Binary::Valuation => Some(valuation(a, b)),
     };
     result.ok_or(Fault::Overflow)
 }
@@ -106,6 +111,10 @@ const FIBONACCI: [i64; 93] = {
 fn power(base: i64, exponent: i64) -> Option<i64> {
     // Past 64 only the bases -1, 0 and 1 fit, and for them the parity of the exponent is enough.
     base.checked_pow(exponent.min(64 + exponent % 2) as u32)
+}
+
+fn valuation(number: i64, base: i64) -> i64 {
+    std::iter::successors(Some(number), |rest| Some(rest / base)).take_while(|rest| rest % base == 0).count() as i64
 }
 
 fn least_common_multiple(a: u64, b: u64) -> Option<i64> {

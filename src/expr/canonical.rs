@@ -105,6 +105,7 @@ fn binary(function: Binary) -> &'static str {
         Binary::Max => "greater",
         Binary::Gcd => "gcd",
         Binary::Lcm => "lcm",
+        Binary::Valuation => "valuation",
     }
 }
 
@@ -147,5 +148,6 @@ fn of_lists(function: Function) -> &'static str {
         Function::Partitions => "partitions",
         Function::Subsets => "subsets",
         Function::Tuples => "tuples",
+        Function::Position => "position",
     }
 }

@@ -143,6 +143,7 @@ pub enum Binary {
     Max,
     Gcd,
     Lcm,
+    Valuation,
 }
 
 /// The comparisons.
@@ -212,6 +213,8 @@ pub enum Function {
     Subsets,
     /// A list of lists.
     Tuples,
+    /// Nothing: it is the row's own position, which the host gives. Never in rules.
+    Position,
 }
 
 /// One step of a move or a comprehension. Each governs all that follow it.
@@ -232,6 +235,13 @@ impl Clause {
             Self::For(_, expr) | Self::If(expr) | Self::Let(_, expr) => expr,
         }
     }
+
+    /// The same, to be changed in place.
+    pub fn expr_mut(&mut self) -> &mut Expr {
+        match self {
+            Self::For(_, expr) | Self::If(expr) | Self::Let(_, expr) => expr,
+        }
+    }
 }
 
 /// An expression that stands alone, as in a filter, a column or a claim.
@@ -241,6 +251,17 @@ pub struct Formula {
     pub root: Expr,
     /// The variables of its clauses and quantifiers, by slot.
     pub variables: Vec<Variable>,
+}
+
+/// Clauses that stand alone, as those of a family do, and what is wanted for each way through them.
+#[derive(Clone, Debug)]
+pub struct Loops {
+    /// The clauses, outermost first.
+    pub clauses: Vec<Clause>,
+    /// Numbers and lists, in the variables of the clauses.
+    pub items: Vec<Expr>,
+    /// The number of slots that all these use.
+    pub slots: usize,
 }
 
 /// What stands in a slot.
@@ -275,6 +296,24 @@ impl Expr {
             Node::List(items) | Node::Call(_, items) => items.iter().collect(),
             Node::Comprehension(item, clauses) => clauses.iter().map(Clause::expr).chain([&**item]).collect(),
             Node::Value { position, .. } => position.as_deref().into_iter().collect(),
+        }
+    }
+
+    /// The same, to be changed in place.
+    pub fn children_mut(&mut self) -> Vec<&mut Expr> {
+        match &mut self.node {
+            Node::Number(_) | Node::Big(_) | Node::Variable(_) | Node::Field(_) => Vec::new(),
+            Node::Unary(_, inner) | Node::Not(inner) | Node::Quantified(_, _, inner) | Node::SomeImage(inner) => {
+                vec![inner]
+            }
+            Node::Binary(_, pair) | Node::Compare(_, pair) | Node::Logic(_, pair) => pair.iter_mut().collect(),
+            Node::Range(pair) | Node::Index(pair) => pair.iter_mut().collect(),
+            Node::If(triple) | Node::Slice(triple) => triple.iter_mut().collect(),
+            Node::List(items) | Node::Call(_, items) => items.iter_mut().collect(),
+            Node::Comprehension(item, clauses) => {
+                clauses.iter_mut().map(Clause::expr_mut).chain([&mut **item]).collect()
+            }
+            Node::Value { position, .. } => position.as_deref_mut().into_iter().collect(),
         }
     }
 

@@ -122,7 +122,7 @@ pub fn resolve_with(term: &Term, others: &Others) -> Result<Game> {
         Build::Rules(build) => build(parameters).map(|rules| Game::new(rules, term.to_string())),
         Build::Statistic(statistic) => resolve_with(&parameters[0], others)?.with_statistic(statistic, name),
         Build::SeveralHeaps => {
-            let count = |term: &Term| term.within(limits::PILES, term.positive("the number of heaps k")?);
+            let count = |term: &Term| term.within(limits::HEAPS, term.positive("the number of heaps k")?);
             let count = parameters.get(1).map(count).transpose()?;
             resolve_with(&parameters[0], others)?.several_heaps(count.map(|count| count as usize))
         }

@@ -7,14 +7,14 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Result, Span};
 use crate::base::limits;
 use crate::expr::check::{self, Scope};
-use crate::expr::plain::Host;
+use crate::expr::plain::{Host, NoHost};
 use crate::expr::row::RowFunction;
-use crate::expr::tree::{Expr, Formula, Node};
+use crate::expr::tree::{Expr, Formula, Function, Node, Type};
 use crate::space::Space;
-use crate::space::field::{Field, Fields, MOST_PILES, NO_FIELDS, PILE_SLOTS};
+use crate::space::field::{Field, Fields, MOST_HEAPS, NO_FIELDS, PILE_SLOTS};
 use crate::space::symmetry::Symmetry;
 use crate::syntax::term::Term;
-use crate::syntax::tree::{Expression, Name};
+use crate::syntax::tree::{Expression, ExpressionKind, Name};
 
 /// Answers `value(…)` and `value[GAME]`, given the game's name, the position, and the fields of the row.
 pub type Lookup<'a> = dyn Fn(Option<&str>, Option<&[i64]>, &[i64]) -> Result<i64> + 'a;
@@ -24,6 +24,8 @@ pub type Lookup<'a> = dyn Fn(Option<&str>, Option<&[i64]>, &[i64]) -> Result<i64
 pub struct Outside<'a> {
     /// The values of other positions, where they can be had.
     pub lookup: Option<&'a Lookup<'a>>,
+    /// The numbers of the row's position, where they can be had.
+    pub position: Option<&'a dyn Fn() -> Result<Vec<i64>>>,
     /// Stops a long loop within one row.
     pub control: &'a Control,
 }
@@ -31,7 +33,7 @@ pub struct Outside<'a> {
 impl<'a> Outside<'a> {
     /// For expressions that look nothing up.
     pub fn of(control: &'a Control) -> Self {
-        Self { lookup: None, control }
+        Self { lookup: None, position: None, control }
     }
 }
 
@@ -61,7 +63,7 @@ pub struct Computed {
     symmetry: Symmetry,
     /// What it names.
     pub mentions: Mentions,
-    /// Whether it asks for the value of another position or game.
+    /// Whether it asks for more than the fields: the value of another position or game, or the position itself.
     pub looks_up: bool,
     /// Whether it has `some`, which reads fields that it does not name.
     pub takes_images: bool,
@@ -86,16 +88,20 @@ impl Computed {
         let mut symmetry = Symmetry::NONE;
         if let Some(some) = formula.root.find(&|node| matches!(node, Node::SomeImage(_))) {
             symmetry = board.symmetry()?;
-            let looks_up_images = some.contains(&|node| matches!(node, Node::Value { position: None, .. }));
+            let looks_up_images = some.contains(&|node| {
+                matches!(node, Node::Value { position: None, .. } | Node::Call(Function::Position, _))
+            });
             match symmetry {
                 Symmetry::All => drop(limits::PERMUTED_PILES.check(piles).map_err(|error| error.at(&some.span))?),
                 Symmetry::ReverseComplement if looks_up_images => {
-                    return Err(Error::input("`value[GAME]` cannot stand inside `some` for words").at(&some.span));
+                    return Err(Error::input("`value[GAME]` and `position` cannot stand inside `some` for words")
+                        .at(&some.span));
                 }
                 _ => {}
             }
         }
-        let looks_up = formula.root.contains(&|node| matches!(node, Node::Value { .. }));
+        let looks_up =
+            formula.root.contains(&|node| matches!(node, Node::Value { .. } | Node::Call(Function::Position, _)));
         let takes_images = formula.root.contains(&|node| matches!(node, Node::SomeImage(_)));
         let function = Arc::new(RowFunction::new(&formula));
         Ok((Self { function, space, piles, symmetry, mentions, looks_up, takes_images }, formula))
@@ -114,17 +120,39 @@ struct FieldScope<'a> {
     mentions: Mentions,
 }
 
-impl Scope for FieldScope<'_> {
-    fn field(&mut self, name: &Name) -> Result<usize> {
-        let (_, field) = resolve_field(self.space, name)?;
+impl FieldScope<'_> {
+    fn mention(&mut self, field: Field) -> usize {
         if !self.mentions.fields.contains(&field) {
             self.mentions.fields.push(field);
         }
-        Ok(field.slot())
+        field.slot()
+    }
+}
+
+impl Scope for FieldScope<'_> {
+    fn field(&mut self, name: &Name) -> Result<usize> {
+        Ok(self.mention(resolve_field(self.space, name)?.1))
     }
 
     fn has_field(&self, name: &str) -> bool {
         resolve_field(self.space, &Name { text: name, span: 0..0 }).is_ok()
+    }
+
+    fn own_form(&mut self, expression: &Expression) -> Result<Option<(Node, Type)>> {
+        let ExpressionKind::Field(name) = &expression.kind else { return Ok(None) };
+        if !name.text.eq_ignore_ascii_case("position") || self.has_field(name.text) {
+            return Ok(None);
+        }
+        let own_fields = self.space.fields();
+        let piles: Vec<Field> =
+            own_fields.iter().copied().filter(|field| matches!(field, Field::Pile(_) | Field::Heap)).collect();
+        if piles.is_empty() {
+            let ty = if own_fields.contains(&Field::Parts) { Type::Partition } else { Type::Number.list() };
+            return Ok(Some((Node::Call(Function::Position, Vec::new()), ty)));
+        }
+        let item =
+            |pile: Field| Expr { node: Node::Field(self.mention(pile)), ty: Type::Number, span: name.span.clone() };
+        Ok(Some((Node::List(piles.into_iter().map(item).collect()), Type::Number.list())))
     }
 
     fn game(&mut self, term: &Term) -> Result<usize> {
@@ -147,6 +175,10 @@ impl Host for RowHost<'_> {
         let refusal = || Error::input("the value of another position cannot be used here");
         let lookup = self.outside.lookup.ok_or_else(refusal)?;
         lookup(game.map(|game| self.computed.mentions.games[game].0.as_str()), position, fields)
+    }
+
+    fn position(&self) -> Result<Vec<i64>> {
+        self.outside.position.map_or_else(|| NoHost.position(), |position| position())
     }
 
     fn any_image(&self, fields: &[i64], test: &mut dyn FnMut(&[i64]) -> Result<bool>) -> Result<bool> {
@@ -172,6 +204,6 @@ impl Host for RowHost<'_> {
 
 /// The fields `x1` and on, of which a game has only the first few.
 #[inline]
-pub fn piles_of(fields: &[i64]) -> [u64; MOST_PILES] {
+pub fn piles_of(fields: &[i64]) -> [u64; MOST_HEAPS] {
     std::array::from_fn(|pile| fields[PILE_SLOTS + pile] as u64)
 }

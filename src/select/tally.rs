@@ -10,6 +10,7 @@ use crate::base::limits;
 use crate::base::machine::require_growth;
 use crate::space::field::Field;
 use crate::space::position::Position;
+use crate::space::symmetry::arrangements;
 
 /// Refuses a count that has come to too many groups. Call it for each new group.
 pub fn allow_groups(groups: usize) -> Result<()> {
@@ -25,7 +26,7 @@ pub struct Tally {
     key: Vec<i64>,
     /// The rows since the key last changed; neighbours often share it.
     run: u128,
-    counts: FxHashMap<Vec<i64>, u128>,
+    counts: FxHashMap<Vec<i64>, BigUint>,
 }
 
 impl Tally {
@@ -42,7 +43,9 @@ impl Tally {
     /// Counts so many rows with these fields.
     #[inline]
     pub fn add(&mut self, fields: &[i64], rows: u128) -> Result<()> {
-        if self.slots.iter().zip(&self.key).any(|(&slot, &key)| fields[slot] != key) {
+        if self.slots.iter().zip(&self.key).any(|(&slot, &key)| fields[slot] != key)
+            || self.run.checked_add(rows).is_none()
+        {
             self.flush()?;
             self.slots.iter().zip(&mut self.key).for_each(|(&slot, key)| *key = fields[slot]);
         }
@@ -50,14 +53,31 @@ impl Tally {
         Ok(())
     }
 
+    /// Counts a row for each arrangement of some sorted piles, whose order the fields do not tell.
+    #[inline]
+    pub fn add_arrangements(&mut self, fields: &[i64], sorted: &[u64]) -> Result<()> {
+        if let Some(rows) = arrangements(sorted) {
+            return self.add(fields, rows);
+        }
+        self.add(fields, 0)?;
+        *self.group()? += arrangements::<BigUint>(sorted).expect("it has no bound");
+        Ok(())
+    }
+
+    /// The count for the present key.
+    fn group(&mut self) -> Result<&mut BigUint> {
+        if !self.counts.contains_key(&self.key) {
+            self.counts.insert(self.key.clone(), BigUint::ZERO);
+            allow_groups(self.counts.len())?;
+        }
+        Ok(self.counts.get_mut(&self.key).expect("it is there now"))
+    }
+
     fn flush(&mut self) -> Result<()> {
         match (std::mem::take(&mut self.run), self.counts.get_mut(&self.key)) {
             (0, _) => {}
             (run, Some(count)) => *count += run,
-            (run, None) => {
-                self.counts.insert(self.key.clone(), run);
-                allow_groups(self.counts.len())?;
-            }
+            (run, None) => *self.group()? += run,
         }
         Ok(())
     }
@@ -65,7 +85,7 @@ impl Tally {
     /// The groups that have rows.
     pub fn finish(mut self) -> Result<Groups> {
         self.flush()?;
-        Ok(self.counts.into_iter().map(|(key, count)| (key, count.into())).collect())
+        Ok(self.counts.into_iter().collect())
     }
 }
 

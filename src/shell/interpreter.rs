@@ -270,6 +270,19 @@ impl Frontend for User<'_> {
         self.ask.borrow_mut()(prompt)
     }
 
+    fn edit(&self, file: &std::path::Path) -> Result<()> {
+        let named = |variable| std::env::var(variable).ok().filter(|editor| !editor.trim().is_empty());
+        let missing = || Error::input("no editor is set").with_help("name one in the variable EDITOR, such as `nano`");
+        let editor = named("EDITOR").or_else(|| named("VISUAL")).ok_or_else(missing)?;
+        let words: Vec<&str> = editor.split_whitespace().collect();
+        self.flush();
+        match std::process::Command::new(words[0]).args(&words[1..]).arg(file).status() {
+            Ok(status) if status.success() => Ok(()),
+            Ok(status) => Err(Error::input(format!("`{editor}` ended with {status}, so nothing is changed"))),
+            Err(cause) => Err(Error::io(format_args!("run `{editor}`"), &cause)),
+        }
+    }
+
     fn is_prompt(&self) -> bool {
         self.origin == Origin::Prompt
     }

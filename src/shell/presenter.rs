@@ -66,7 +66,8 @@ impl<'a> Presenter<'a> {
                 None
             }
             Answer::Saved(saved) => {
-                let is_picture = matches!(statement.command, Command::Plot { .. } | Command::Show(_));
+                let is_picture =
+                    matches!(statement.command, Command::Plot { .. } | Command::Show(_)) || statement.plot.is_some();
                 let what = saved.rows().map(|rows| counted(rows, "row")).or(is_picture.then(|| "1 picture".into()));
                 if let Some((what, file)) = what.zip(statement.into.as_ref()) {
                     self.footer(&format!("{what} into {}", file.text), saved.sources(), screen)?;
@@ -85,7 +86,7 @@ impl<'a> Presenter<'a> {
             format: session.format,
             first_index: statement.index.as_ref().map(|(index, _)| *index),
             page: is_paged.then_some(PAGE),
-            bars: screen.is_terminal() && matches!(statement.command, Command::Dist(_)),
+            bars: screen.is_terminal() && matches!(statement.command, Command::Dist(_)) && statement.stages.is_empty(),
             width: screen.is_terminal().then(terminal).and_then(|terminal| Some(terminal.size?[0])),
         };
         let written = write::write(rows, &options, screen, &session.database.catalog.control)?;

@@ -2,6 +2,7 @@
 
 use super::defined::division::Shapes;
 use super::defined::method::ByDefinition;
+use super::kernels::amounts::ByAmounts;
 use super::kernels::bitsets::ByBitsets;
 use super::kernels::circle::method::ByFaces;
 use super::kernels::clipped::Clipped;
@@ -107,6 +108,8 @@ fn for_structure(structure: &Structure, scope: &Scope) -> Option<Box<dyn Method>
         Structure::Arcs(length) if is_outcome => Box::new(ByFaces::outcomes(scope, *length)?),
         Structure::Arcs(length) if is_mex => Box::new(ByFaces::values(scope, *length)?),
         Structure::Tokens(taken) if piles > 1 => Box::new(ByDistances(taken.clone())),
+        Structure::Subtraction(largest) if is_outcome => Box::new(Clipped(ByAmounts::new(scope, *largest)?)),
+        Structure::Subtraction(largest) if is_mex => Box::new(ByAmounts::new(scope, *largest)?),
         Structure::Trades(trades) => Box::new(ByTrades(trades.clone())),
         Structure::Octal(code) if code.splits() => Box::new(BySparseSpace(code.clone())),
         Structure::Hexadecimal(digits) => Box::new(BySetsOfSplits(digits.clone())),

@@ -38,6 +38,9 @@ pub const PILE_SLOTS: usize = 4;
 /// The most piles that a game has.
 pub const MOST_PILES: usize = limits::PILES.most as usize;
 
+/// The most that a sum of heaps has. Its piles have no names of their own, so they may fill the slots of those too.
+pub const MOST_HEAPS: usize = limits::HEAPS.most as usize;
+const _: () = assert!(MOST_HEAPS <= 2 * MOST_PILES);
 /// A row's fields, each in its slot.
 pub type Fields = [i64; PILE_SLOTS + 2 * MOST_PILES];
 /// The fields of no row in particular.

@@ -1,5 +1,9 @@
 //! The ways to rearrange piles that leave a game the same.
 
+use std::ops::Div;
+
+use num_traits::CheckedMul;
+
 use crate::base::error::Result;
 use crate::base::limits;
 
@@ -72,12 +76,12 @@ pub fn next_permutation<T: Ord>(items: &mut [T]) -> bool {
     true
 }
 
-/// How many distinct arrangements these sorted piles have.
-pub fn arrangements(sorted: &[u64]) -> u128 {
-    let (mut count, mut run) = (1, 0);
+/// How many distinct arrangements these sorted piles have, unless that overflows `N`.
+pub fn arrangements<N: From<u64> + CheckedMul + Div<Output = N>>(sorted: &[u64]) -> Option<N> {
+    let (mut count, mut run) = (N::from(1), 0);
     for (i, pile) in sorted.iter().enumerate() {
         run = if i > 0 && sorted[i - 1] == *pile { run + 1 } else { 1 };
-        count = count * (i as u128 + 1) / run;
+        count = count.checked_mul(&N::from(i as u64 + 1))? / N::from(run);
     }
-    count
+    Some(count)
 }

@@ -8,7 +8,7 @@ use super::codec::Packed;
 use super::manifest::Manifest;
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::base::machine::free_memory;
+use crate::base::machine::roughly_free_memory;
 
 pub struct Memory {
     stored: Box<dyn Backend>,
@@ -72,7 +72,7 @@ impl Backend for Memory {
     }
 
     fn room(&self) -> u64 {
-        free_memory()
+        roughly_free_memory()
     }
 
     fn held_bytes(&self) -> usize {

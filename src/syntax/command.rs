@@ -5,6 +5,7 @@ use super::data_file::{DataFile, file_and_rows, file_or_terms};
 use super::lexer::Kind;
 use super::parser::Parser;
 use super::proof::{self, Assertion, Effort};
+use super::template::Family;
 use super::term::Term;
 use super::tree::Definition;
 use crate::base::error::Result;
@@ -34,6 +35,8 @@ pub enum Command<'a> {
     Identify { file: DataFile<'a>, is_typed: bool },
     Define(Box<Definition<'a>>),
     Undefine(Name<'a>),
+    Edit(Name<'a>),
+    For(Box<Family<'a>>),
     Games,
     Info,
     Prove(Assertion<'a>, Effort),
@@ -78,7 +81,8 @@ impl<'a> Command<'a> {
 
     /// Whether it reads or writes a file outside the database, draws, or steers a session.
     pub fn needs_a_session(&self) -> bool {
-        let steers = matches!(self, Self::Use(_) | Self::Format(_) | Self::Read(_) | Self::Help(_) | Self::Quit);
+        let steers =
+            matches!(self, Self::Use(_) | Self::Format(_) | Self::Read(_) | Self::Edit(_) | Self::Help(_) | Self::Quit);
         let has_file = matches!(
             self,
             Self::Annotate { .. } | Self::Check { .. } | Self::Identify { .. } | Self::Export { .. } | Self::Import(_)
@@ -93,7 +97,12 @@ impl<'a> Command<'a> {
                 target.iter().any(|(game, _)| game.is_none())
             }
             Self::Use(game) => game.is_none(),
-            Self::Define(_) | Self::Undefine(_) | Self::Games | Self::Proofs | Self::Identify { .. } => false,
+            Self::Define(_)
+            | Self::Undefine(_)
+            | Self::Edit(_)
+            | Self::Games
+            | Self::Proofs
+            | Self::Identify { .. } => false,
             Self::Format(_) | Self::Read(_) | Self::Help(_) | Self::Quit | Self::Unknown { .. } => false,
             Self::Status | Self::Repair | Self::Drop { .. } | Self::Export { .. } | Self::Import(_) => false,
             _ => true,
@@ -151,6 +160,7 @@ impl<'a> Parser<'a, '_> {
             "identify" => file_or_terms(self).map(|(file, is_typed)| Command::Identify { file, is_typed })?,
             "define" => Command::Define(Box::new(self.definition()?)),
             "undefine" => Command::Undefine(self.require(Kind::Word, "the name of a game")?),
+            "edit" => Command::Edit(self.require(Kind::Word, "the name of a game")?),
             "games" => Command::Games,
             "info" => Command::Info,
             "prove" => Command::Prove(proof::assertion(self)?, proof::effort(self)?),
@@ -223,7 +233,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn find(&mut self) -> Result<Command<'a>> {
-        if matches!(self.peek(), Some((Kind::Word, _)) | None) {
+        if matches!(self.peek(), Some((Kind::Word, _)) | None) && !self.starts_hole(0) {
             return Err(self.expected("a value"));
         }
         let value = self.condition(Name { text: "value", span: self.here() })?;

@@ -1,7 +1,8 @@
 //! Parsing the definition of a game.
 //!
 //! ```text
-//! definition = name ["(" names ")"] "on" position "{" [move {";" move}] "}"
+//! definition = name ["(" parameter {"," parameter} ")"] "on" position "{" [move {";" move}] "}"
+//! parameter  = ["list"] name
 //! position   = name | ["sorted"] ("(" pile {"," pile} ")" | "piles" "(" expression ")" name)
 //!            | "partition" name | "word" name
 //! pile       = name ["in" expression ".." expression]
@@ -11,7 +12,7 @@
 
 use super::lexer::Kind;
 use super::parser::Parser;
-use super::tree::{Declaration, Definition, Destination, ExpressionKind, Move, Name, Operator, Pile};
+use super::tree::{Declaration, Definition, Destination, ExpressionKind, Move, Name, Operator, Parameter, Pile};
 use crate::base::error::{Error, Result};
 use crate::base::text::suggestion;
 
@@ -38,7 +39,7 @@ impl<'a> Parser<'a, '_> {
         let name = self.new_name("the name of a game")?;
         let mut parameters = Vec::new();
         if self.eat("(") && !self.eat(")") {
-            parameters = self.list(|parser| parser.new_name("the name of a parameter"))?;
+            parameters = self.list(Self::parameter)?;
             self.expect(")")?;
         }
         self.expect("on")?;
@@ -53,6 +54,11 @@ impl<'a> Parser<'a, '_> {
         }
         let moves = self.moves()?;
         Ok(Definition { text: self.text_since(&name.span), name, parameters, position, moves })
+    }
+
+    fn parameter(&mut self) -> Result<Parameter<'a>> {
+        let is_list = matches!(self.peek_at(1), Some((Kind::Word, _))) && self.eat("list");
+        Ok(Parameter { name: self.new_name("the name of a parameter")?, is_list })
     }
 
     fn declaration(&mut self) -> Result<Declaration<'a>> {
@@ -121,7 +127,7 @@ impl<'a> Parser<'a, '_> {
 
     fn one_move(&mut self) -> Result<Move<'a>> {
         let start = self.here();
-        if self.is_at("for") || self.is_at("let") {
+        if self.is_at("for") || self.is_at("let") && !self.sees(":") {
             return Err(self.expected("an option").with_help("the option comes first, as in `n-k for k in 1..3`"));
         }
         let next_is = |text: &str| self.peek_at(1).is_some_and(|(_, next)| next.eq_ignore_ascii_case(text));

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::keywords::{CLAUSE_WORDS, FILTER_WORDS, OPERATOR_WORDS, is_among};
+use super::keywords::{CLAUSE_WORDS, FILTER_WORDS, FUNCTIONS, OPERATOR_WORDS, is_among};
 use super::lexer::Kind;
 use super::parser::Parser;
 use super::tree::{Clause, Expression, ExpressionKind, Name, Operator};
 use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::base::text::quoted;
 
 /// The words of the expression language that are not operators.
@@ -15,6 +16,8 @@ pub const EXPRESSION_WORDS: [&str; 8] = ["for", "in", "if", "then", "else", "let
 const NOT: u8 = 5;
 /// The tightness of the comparisons.
 pub const COMPARISON: u8 = 6;
+const RANGE: u8 = 8;
+const SUM: u8 = 10;
 const NEGATION: u8 = 12;
 const POWER: u8 = 13;
 
@@ -62,6 +65,20 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn expression(&mut self) -> Result<Expression<'a>> {
         self.nested(|parser| parser.tighter_than(0))
+    }
+
+    /// An expression that can stand on either side of `..`.
+    pub(super) fn end_of_range(&mut self) -> Result<Expression<'a>> {
+        self.tighter_than(RANGE)
+    }
+
+    /// An expression with no bare `+`, which in a position would start the next game of a sum.
+    pub(super) fn difference(&mut self) -> Result<Expression<'a>> {
+        let mut left = self.tighter_than(SUM)?;
+        while self.eat("-") {
+            left = binary(Operator::Minus, left, self.tighter_than(SUM)?);
+        }
+        Ok(left)
     }
 
     fn tighter_than(&mut self, loosest: u8) -> Result<Expression<'a>> {
@@ -132,6 +149,8 @@ impl<'a> Parser<'a, '_> {
             ExpressionKind::Call(Name { text, span: start.clone() }, vec![operand])
         } else if self.eat("if") {
             self.conditional()?
+        } else if self.eat("let") {
+            self.nested(Self::with_name)?
         } else if self.is_at("forall") || self.is_at("exists") {
             self.quantified()?
         } else {
@@ -147,6 +166,20 @@ impl<'a> Parser<'a, '_> {
         let then = self.expression()?;
         self.expect("else").map_err(|error| error.with_help(HELP))?;
         Ok(ExpressionKind::If(Box::new([condition, then, self.expression()?])))
+    }
+
+    /// The rest of `let NAME = EXPR: BODY`, which is the one item of `[BODY let NAME = EXPR]`.
+    fn with_name(&mut self) -> Result<ExpressionKind<'a>> {
+        let help = |error: Error| error.with_help("write `let half = n/2: half*half`");
+        let name = self.new_name("the name of a variable")?;
+        let start = name.span.clone();
+        self.expect("=").map_err(help)?;
+        let clauses = vec![Clause::Let(name, self.expression()?)];
+        self.expect(":").map_err(help)?;
+        let list = ExpressionKind::Comprehension(Box::new(self.expression()?), clauses);
+        let parts =
+            [list, ExpressionKind::Number(1u8.into())].map(|kind| Expression { kind, span: self.since(&start) });
+        Ok(ExpressionKind::Index(Box::new(parts)))
     }
 
     fn quantified(&mut self) -> Result<ExpressionKind<'a>> {
@@ -180,7 +213,10 @@ impl<'a> Parser<'a, '_> {
             return Ok(ExpressionKind::Decimal(decimal.text));
         }
         match self.peek() {
-            Some((Kind::Digits, _)) => Ok(ExpressionKind::Number(self.number("a number in an expression")?)),
+            Some((Kind::Digits, _)) => {
+                Ok(ExpressionKind::Number(self.literal("a number in an expression")?.number(limits::DIGITS)?))
+            }
+            Some((Kind::Path, _)) => Ok(ExpressionKind::Text(self.unquoted("text")?.text)),
             Some((Kind::Word, word)) if !self.reserves(word) => self.field_or_call(),
             _ if self.is_in_rules() => Err(self.expected("a number, a name or `(`")),
             _ => Err(self.expected("a number, a field or `(`")),
@@ -250,6 +286,9 @@ impl<'a> Parser<'a, '_> {
 
     fn field_or_call(&mut self) -> Result<ExpressionKind<'a>> {
         let name = self.require(Kind::Word, "a field")?;
+        if self.is_variable(name.text) && !(self.is_at("(") && is_among(name.text, &FUNCTIONS)) {
+            return Ok(self.variable(name));
+        }
         let is_value = name.text.eq_ignore_ascii_case("value") && !self.is_in_rules();
         let mut game = None;
         if is_value && self.eat("[") {
@@ -264,9 +303,9 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    /// Rules hold no filter, so a variable there may be called `start` or `limit`.
+    /// Rules and stages hold no filter, so a name there may be `start` or `limit`.
     fn reserves(&self, word: &str) -> bool {
-        if self.is_in_rules() { is_expression_word(word) } else { is_keyword(word) }
+        if self.is_in_filter() { is_keyword(word) } else { is_expression_word(word) }
     }
 
     /// A name that is being introduced.
@@ -274,6 +313,9 @@ impl<'a> Parser<'a, '_> {
         let name = self.require(Kind::Word, what)?;
         if self.reserves(name.text) {
             let message = format!("expected {what}, found the keyword {}", quoted(name.text));
+            return Err(Error::input(message).at(&name.span).with_help("choose another name"));
+        } else if self.is_variable(name.text) {
+            let message = format!("{} is already a name here, and would be hidden", quoted(name.text));
             return Err(Error::input(message).at(&name.span).with_help("choose another name"));
         }
         Ok(name)

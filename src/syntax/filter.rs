@@ -22,7 +22,7 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn filter_before(&mut self, clauses: &[&str], filter: &mut Filter<'a>) -> Result<()> {
         loop {
             let is_compared = matches!(self.peek_at(1), Some((Kind::Symbol, _)));
-            if clauses.iter().any(|clause| self.is_at(clause)) && !is_compared {
+            if clauses.iter().any(|clause| self.is_at(clause)) && !is_compared || self.is_at_caption() {
                 return Ok(());
             }
             let joined = self.eat("and");
@@ -114,10 +114,17 @@ impl<'a> Parser<'a, '_> {
             let low = self.bound("a number")?;
             self.expect("and")?;
             let high = self.bound("the end of the range")?;
-            return range(Condition { field, comparison: Operator::Equal, low, high, span: self.since(&start) });
+            return self.forwards(Condition {
+                field,
+                comparison: Operator::Equal,
+                low,
+                high,
+                span: self.since(&start),
+            });
         }
         let comparison = self.operator(COMPARISON..=COMPARISON).map(|(comparison, _)| comparison);
-        if comparison.is_none() && !self.peek().is_some_and(|(kind, _)| matches!(kind, Kind::Digits | Kind::Decimal)) {
+        let is_at_hole = self.starts_hole(0) || self.body.is_some() && self.is_at("(");
+        if comparison.is_none() && !is_at_hole && !matches!(self.peek(), Some((Kind::Digits | Kind::Decimal, _))) {
             let help = suggestion(
                 field.text,
                 FILTER_WORDS.iter().chain(&CLAUSE_WORDS),
@@ -128,7 +135,7 @@ impl<'a> Parser<'a, '_> {
                 .with_help(help));
         }
         let (comparison, start) = (comparison.unwrap_or(Operator::Equal), self.here());
-        if let Some((Kind::Word, _)) = self.peek() {
+        if matches!(self.peek(), Some((Kind::Word, _))) && !is_at_hole {
             return Err(self.expected("a number").with_help("to compare two fields, put the condition after `where`"));
         }
         let low = self.bound("a number")?;
@@ -138,20 +145,20 @@ impl<'a> Parser<'a, '_> {
         if is_range && !matches!(comparison, Operator::Equal | Operator::Unequal) {
             return Err(Error::input("a range goes with `=` or `!=` only").at(&span).with_help("write `length=2..9`"));
         }
-        range(Condition { field, comparison, low, high, span })
+        self.forwards(Condition { field, comparison, low, high, span })
     }
 
     fn bound(&mut self, what: &str) -> Result<BigUint> {
         self.arithmetic(what)?.number(limits::DIGITS)
     }
-}
 
-/// Refuses a condition whose range runs backwards.
-fn range(condition: Condition) -> Result<Condition> {
-    let Condition { low, high, span, .. } = &condition;
-    if low > high {
-        let help = format!("write {}", quoted(&format!("{high}..{low}")));
-        return Err(Error::input("the range runs backwards").at(span).with_help(help));
+    /// Refuses a condition whose range runs backwards. In a family that shows only once its holes are filled.
+    fn forwards(&self, condition: Condition<'a>) -> Result<Condition<'a>> {
+        let Condition { low, high, span, .. } = &condition;
+        if low > high && self.body.is_none() {
+            let help = format!("write {}", quoted(&format!("{high}..{low}")));
+            return Err(Error::input("the range runs backwards").at(span).with_help(help));
+        }
+        Ok(condition)
     }
-    Ok(condition)
 }

@@ -7,8 +7,14 @@ pub const CLAUSE_WORDS: [&str; 6] = ["by", "seed", "that", "select", "index", "i
 /// The operators that are words.
 pub const OPERATOR_WORDS: [&str; 6] = ["and", "or", "not", "xor", "implies", "iff"];
 /// The functions of an expression.
-#[cfg(feature = "shell")]
-pub const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "some"];
+#[rustfmt::skip]
+pub const FUNCTIONS: [&str; 35] = [
+    "abs", "pow", "gcd", "lcm", "valuation", "isqrt", "log2", "fib", "isprime", "issquare", "isfib", "lower", "upper",
+    "popcount", "bit", "bitand", "bitor", "min", "max", "sum", "len", "mex", "any", "all", "sort", "reverse", "conjugate",
+    "set", "divisors", "primes", "digits", "partitions", "subsets", "tuples", "some",
+];
+/// The words that start a stage.
+pub const STAGE_WORDS: [&str; 6] = ["where", "select", "summarize", "order", "limit", "plot"];
 
 /// Whether `word`, in any case, is one of `words`.
 pub fn is_among(word: &str, words: &[&str]) -> bool {

@@ -17,10 +17,12 @@ pub enum Kind {
     Symbol,
     /// What follows `like`.
     Pattern,
-    /// What follows a keyword that takes a file, with its quotes if it has them.
+    /// What follows a keyword that takes a file, or any text in quotes, with those.
     Path,
-    /// `;` or the end of a line, outside the braces of a definition.
+    /// `;` or the end of a line, outside all braces.
     Separator,
+    /// The same between the commands of a family.
+    InnerSeparator,
     /// From `#` to the end of the line.
     Comment,
     /// A character that the language does not use.
@@ -47,9 +49,9 @@ impl Token {
 pub const BEFORE_PATH: [&str; 6] = ["into", "check", "annotate", "identify", "read", "import"];
 /// Longer symbols come first.
 #[rustfmt::skip]
-const SYMBOLS: [&str; 25] = [
-    "..", "<=", ">=", "!=", "<>", "==", "++", "=", "<", ">", "(", ")", "[", "]", "{", "}", ",", ":", "+", "-", "*", "/",
-    "%", "^", ".",
+const SYMBOLS: [&str; 26] = [
+    "..", "<=", ">=", "!=", "<>", "==", "++", "|>", "=", "<", ">", "(", ")", "[", "]", "{", "}", ",", ":", "+", "-", "*",
+    "/", "%", "^", ".",
 ];
 
 /// Other ways to write an operator, as papers and programs do.
@@ -63,7 +65,8 @@ const SPELLINGS: [(&str, &str); 20] = [
 /// Whether a token is the keyword or symbol `expected`, in any of its spellings.
 pub fn spells(token: &str, expected: &str) -> bool {
     token.eq_ignore_ascii_case(expected)
-        || SPELLINGS.iter().any(|(other, usual)| *usual == expected && other.eq_ignore_ascii_case(token))
+        || token.len() > 1
+            && SPELLINGS.iter().any(|(other, usual)| *usual == expected && other.eq_ignore_ascii_case(token))
 }
 
 /// How far the current command has got, where that changes how text is read.
@@ -77,6 +80,8 @@ enum Place {
     Query,
     /// In a definition, before its brace.
     Heading,
+    /// In a family, before its brace.
+    Clauses,
     /// Between the braces of a definition, where neither `;` nor a line end closes the command.
     Moves,
 }
@@ -84,10 +89,12 @@ enum Place {
 impl Place {
     fn after(self, kind: Kind, text: &str) -> Self {
         match (self, kind, text) {
-            (_, Kind::Separator, _) => Self::Start,
+            (_, Kind::Separator | Kind::InnerSeparator, _) | (Self::Clauses, _, "{") => Self::Start,
+            (Self::Start, _, "}") => Self::Query,
             (_, Kind::Comment, _) | (Self::Start, _, ".") => self,
             (Self::Start, ..) if text.eq_ignore_ascii_case("explain") => self,
             (Self::Start, ..) if text.eq_ignore_ascii_case("define") => Self::Heading,
+            (Self::Start, ..) if text.eq_ignore_ascii_case("for") => Self::Clauses,
             (Self::Start, ..) => Self::AfterName,
             (Self::Heading, _, "{") => Self::Moves,
             (Self::AfterName, ..) | (Self::Moves, _, "}") => Self::Query,
@@ -107,17 +114,17 @@ impl Place {
 
 /// Splits `text`, which fails only past a limit.
 pub fn tokens(text: &str) -> Result<Vec<Token>> {
-    scan(text).map(|(tokens, _)| tokens)
+    scan(text).map(|scanned| scanned.tokens)
 }
 
-/// Whether `text` ends between the braces of a definition, so that the next line belongs to it.
+/// Whether `text` ends between the braces of a definition or a family, so that the next line belongs to it.
 pub fn is_open(text: &str) -> bool {
-    text.contains('{') && scan(text).is_ok_and(|(_, place)| place == Place::Moves)
+    text.contains('{') && scan(text).is_ok_and(|scanned| scanned.place == Place::Moves || scanned.open_families > 0)
 }
 
-/// Whether `text` ends in a definition whose brace is still to come.
+/// Whether `text` ends in a definition or a family whose brace is still to come.
 pub fn awaits_brace(text: &str) -> bool {
-    scan(text).is_ok_and(|(_, place)| place == Place::Heading)
+    scan(text).is_ok_and(|scanned| matches!(scanned.place, Place::Heading | Place::Clauses))
 }
 
 /// The first two words of a command, in lower case. They say what a command that does not parse was meant to do.
@@ -133,20 +140,31 @@ pub fn on_one_line(rules: &str) -> String {
     joined(code.flat_map(str::split_whitespace), " ")
 }
 
-fn scan(text: &str) -> Result<(Vec<Token>, Place)> {
+/// The tokens of a text, and where it ends.
+struct Scanned {
+    tokens: Vec<Token>,
+    place: Place,
+    open_families: usize,
+}
+
+fn scan(text: &str) -> Result<Scanned> {
     limits::LINE.check(text.len())?;
     let mut tokens: Vec<Token> = Vec::new();
-    let (mut rest, mut place) = (text, Place::Start);
+    let (mut rest, mut place, mut open_families) = (text, Place::Start, 0usize);
     loop {
-        let joins_lines = place == Place::Moves || place == Place::Heading && rest.trim_start().starts_with('{');
+        let joins_lines = match place {
+            Place::Heading | Place::Clauses => rest.trim_start().starts_with('{'),
+            _ => place == Place::Moves,
+        };
         rest = rest.trim_start_matches(|c: char| (c != '\n' || joins_lines) && c.is_whitespace() || c == '\u{feff}');
         if rest.is_empty() {
-            return Ok((tokens, place));
+            return Ok(Scanned { tokens, place, open_families });
         }
         let last_word = tokens.last().filter(|token| token.kind == Kind::Word).map(|token| &text[token.span()]);
         let (kind, length) = match next_token(rest, last_word.filter(|word| place.heeds(word)).unwrap_or_default()) {
             _ if let Some(length) = hexadecimal_code(text, &tokens, rest) => (Kind::Decimal, length),
             (Kind::Separator, length) if place == Place::Moves => (Kind::Symbol, length),
+            (Kind::Separator, length) if open_families > 0 => (Kind::InnerSeparator, length),
             // Rules name no file, and a stray quote must not hide their closing brace.
             (Kind::Path, _) if matches!(place, Place::Heading | Place::Moves) => (Kind::Invalid, 1),
             token => token,
@@ -154,6 +172,11 @@ fn scan(text: &str) -> Result<(Vec<Token>, Place)> {
         let start = (text.len() - rest.len()) as u32;
         tokens.push(Token { kind, start, end: start + length as u32 });
         limits::TOKENS.check(tokens.len())?;
+        match (place, &rest[..length]) {
+            (Place::Clauses, "{") => open_families += 1,
+            (_, "}") if place != Place::Moves => open_families = open_families.saturating_sub(1),
+            _ => {}
+        }
         place = place.after(kind, &rest[..length]);
         rest = &rest[length..];
     }
@@ -185,7 +208,7 @@ fn next_token(text: &str, keyword: &str) -> (Kind, usize) {
             (Kind::Path, until(|c| c == ';' || c.is_whitespace()))
         }
         _ if keyword.eq_ignore_ascii_case("like") => {
-            (Kind::Pattern, until(|c| c == ';' || c == '#' || c.is_whitespace()))
+            (Kind::Pattern, until(|c| ";#}|".contains(c) || c.is_whitespace()))
         }
         b'0'..=b'9' => number(text),
         b'.' if digits(1) > 1 => (Kind::Decimal, digits(1)),

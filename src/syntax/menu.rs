@@ -39,7 +39,8 @@ pub const COMMANDS: &[Usage] = &[
     usage("test FILTER that EXPR", "the first counterexample to a claim", "test length<=12 that value < 2*length"),
     usage("kernel n=FIRST..LAST", "the P-positions of NIM(a,b), by index", "use nimab(2,3); kernel n=0..9"),
     usage("period FILTER", "the period of a one-heap game, or of one row of piles", "use kayles; period heap<=1000"),
-    usage("show POSITION", "a picture of the position", "show partition [3,2,2]"),
+        usage("for NAME in LIST { COMMANDS }", "one table for a whole family; `help stages` sums it up", "for n in 1..4 { use nim(2*n); count total=2*n value=0 }"),
+usage("show POSITION", "a picture of the position", "show partition [3,2,2]"),
     usage("play [POSITION]", "a game against the table", "use wythoff; play 7 10"),
     usage("table FILTER [by ROW,COLUMN]", "the values as a two-way table", "use wythoff; table max<=9"),
     usage("plot FILTER [mark]", "a heat map or scatter plot; `mark` marks the P-positions", "use wythoff; plot max<=60"),
@@ -48,7 +49,8 @@ pub const COMMANDS: &[Usage] = &[
     usage("identify FILE|TERMS", "which game or statistic has these values", "identify words.txt"),
     usage("define NAME on POSITION { MOVES }", "define a game; `help rules` has the language", "define halve on n { n-1; n/2 if n>0 }; get halve: 20"),
     usage("undefine NAME", "forget a definition", "define halve on n { n/2 if n>0 }; undefine halve"),
-    usage("games", "list the games", "games"),
+        usage("edit NAME", "open a definition in $EDITOR", "explain edit mark"),
+usage("games", "list the games", "games"),
     usage("info", "the rules of the game in use, and what is known", "use nimab(2,3); info"),
     usage("prove [strategy] CLAIM [states N] [base B]", "decides `value=0 iff EXPR`, `value = EXPR` or a statement, at every size", "use circular(4,2); prove value=0 iff x1=x3 and x2=x4"),
     usage("learn [value] [FILTER] [states N] [base B]", "guesses the P-positions, or bounded values, from the table and proves the guess", "use wythoff; learn"),
@@ -69,7 +71,7 @@ pub const COMMANDS: &[Usage] = &[
     usage("format FORMAT", "choose how results are written", "format csv"),
     usage("explain COMMAND", "the plan of a command, which is not run", "explain find 0 length=20"),
     usage("read FILE", "run the commands in a file", "read commands.txt"),
-    usage("help [TOPIC]", "explain a command, or: filter, where, positions, output", "help filter"),
+    usage("help [TOPIC]", "explain a command, or: filter, where, positions, stages, output", "help filter"),
     usage("quit", "leave; Ctrl-D does too", "quit"),
 ];
 

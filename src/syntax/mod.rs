@@ -2,7 +2,9 @@
 //!
 //! ```text
 //! script    = [statement] {(";" | newline) [statement]}
-//! statement = ["."] ["explain"] (command | target) ["select" column {"," column}] ["index" N] ["into" FILE]
+//! statement = ["."] ["explain"] (command | target | family) ["select" column {"," column}] {"|>" stage}
+//!             ["title" TEXT] ["labels" TEXT "," TEXT] ["index" N] ["into" FILE]
+//! family    = "for" name "in" expression {clause} "{" script "}"
 //! column    = expression ["as" name]
 //! target    = [game ":"] position {"+" [game ":"] position}
 //! position  = ["coins" | "partition" | "n" "="] (numbers | "(" numbers ")" | "[" numbers "]")
@@ -18,14 +20,18 @@ pub mod command;
 pub mod data_file;
 pub mod definition;
 pub mod expression;
+mod family;
 mod filter;
+mod holes;
 pub mod keywords;
 pub mod lexer;
 pub mod menu;
 mod parser;
 mod position;
 pub mod proof;
+pub mod stage;
 pub mod statement;
+pub mod template;
 pub mod term;
 pub mod tree;
 
@@ -71,7 +77,6 @@ pub fn parse_term(text: &str) -> Result<Term<'_>> {
 }
 
 /// A text that holds an expression, and nothing else.
-#[cfg(feature = "internals")]
 pub fn parse_expression(text: &str) -> Result<tree::Expression<'_>> {
     Parser::new(text, &lexer::tokens(text)?).whole(Parser::expression)
 }

@@ -1,9 +1,8 @@
 //! The cursor that the parts of the grammar share.
 
-use num_bigint::BigUint;
-
-use super::keywords::{CLAUSE_WORDS, FILTER_WORDS};
+use super::keywords::{CLAUSE_WORDS, FILTER_WORDS, STAGE_WORDS, is_among};
 use super::lexer::{Kind, Token, spells};
+use super::template::Body;
 use super::tree::Name;
 use crate::base::error::{Error, Result, Span};
 use crate::base::limits;
@@ -18,13 +17,26 @@ pub struct Parser<'a, 't> {
     depth: u64,
     terms: u64,
     is_in_rules: bool,
+    is_over_columns: bool,
+    /// Between the braces of a family.
+    pub body: Option<Body<'a>>,
     /// In a stored text, where `xor` stands bare within a chain. It is a nim-sum there, and refused anywhere else.
     pub bare_xors: Option<Vec<Span>>,
 }
 
 impl<'a, 't> Parser<'a, 't> {
     pub fn new(text: &'a str, tokens: &'t [Token]) -> Self {
-        Self { text, tokens, next: 0, depth: 0, terms: 0, is_in_rules: false, bare_xors: None }
+        Self {
+            text,
+            tokens,
+            next: 0,
+            depth: 0,
+            terms: 0,
+            is_in_rules: false,
+            is_over_columns: false,
+            body: None,
+            bare_xors: None,
+        }
     }
 
     /// For a text that was stored, and must keep its meaning.
@@ -34,7 +46,19 @@ impl<'a, 't> Parser<'a, 't> {
 
     /// Applies a rule that must use every token.
     pub fn whole<T>(mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let tree = rule(&mut self)?;
+        self.part(self.tokens.len(), rule)
+    }
+
+    /// Applies a rule that sees only so many more tokens, and must use them all.
+    pub fn part<T>(&mut self, length: usize, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let all = self.tokens;
+        self.tokens = &all[..self.next + length];
+        let tree = rule(self).and_then(|tree| self.require_end().map(|()| tree));
+        self.tokens = all;
+        tree
+    }
+
+    fn require_end(&self) -> Result<()> {
         match self.peek() {
             Some((_, text)) => {
                 let help = suggestion(
@@ -45,8 +69,17 @@ impl<'a, 't> Parser<'a, 't> {
                 let help = self.spelling().map_or(help, String::from);
                 Err(Error::input(format!("unexpected {}", quoted(text))).at(&self.here()).with_help(help))
             }
-            None => Ok(tree),
+            None => Ok(()),
         }
+    }
+
+    /// How far it has read, for [`Self::go_back`].
+    pub fn mark(&self) -> (usize, u64) {
+        (self.next, self.terms)
+    }
+
+    pub fn go_back(&mut self, mark: (usize, u64)) {
+        (self.next, self.terms) = mark;
     }
 
     pub fn peek_at(&self, ahead: usize) -> Option<(Kind, &'a str)> {
@@ -57,9 +90,25 @@ impl<'a, 't> Parser<'a, 't> {
         self.peek_at(0)
     }
 
-    /// Whether a later token is this symbol.
+    /// Whether a later token, before any stage, is this symbol.
     pub fn sees(&self, symbol: &str) -> bool {
-        self.tokens[self.next..].iter().any(|token| self.text[token.span()] == *symbol)
+        let later = self.tokens[self.next..].iter().map(|token| &self.text[token.span()]);
+        later.take_while(|&text| text != "|>").any(|text| text == symbol)
+    }
+
+    /// Whether `title` or `labels` stands here with its text. Without that, either may be the name of a pile.
+    pub fn is_at_caption(&self) -> bool {
+        (self.is_at("title") || self.is_at("labels")) && matches!(self.peek_at(1), Some((Kind::Path, _)))
+    }
+
+    /// A file's name or other text, without its quotes if it has them.
+    pub fn unquoted(&mut self, what: &str) -> Result<Name<'a>> {
+        let Name { text, span } = self.require(Kind::Path, what)?;
+        let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''));
+        match quote.map_or(Some(text), |quote| text[1..].strip_suffix(quote)) {
+            Some(text) => Ok(Name { text, span }),
+            None => Err(Error::input("the quote is not closed").at(&span)),
+        }
     }
 
     /// The next token's span, or the empty one after the last.
@@ -123,6 +172,10 @@ impl<'a, 't> Parser<'a, 't> {
                 Some("a product needs its `*`, as in `2*k`")
             }
             (_, "{") if self.is_in_rules && self.depth > 0 => Some("a list takes square brackets, as in `[1,3,4]`"),
+            (_, "|") if self.peek_at(1).is_some_and(|(_, word)| is_among(word, &STAGE_WORDS)) => {
+                Some("a stage follows `|>`")
+            }
+            (_, "{") if self.text_of(&previous.span()) == "in" => Some("a list takes square brackets, as in `[1,3,4]`"),
             (_, "|" | "∣") => Some("for k | n write `n % k = 0`, and for |x| write `abs(x)`; the connective is `or`"),
             (_, "⌊" | "⌈") => Some("`/` rounds down: write `n/2` for the floor, and `(n+1)/2` for the ceiling"),
             _ => None,
@@ -138,7 +191,7 @@ impl<'a, 't> Parser<'a, 't> {
     }
 
     /// A whole number that is not negative, as typed.
-    pub fn digits(&mut self, what: &str) -> Result<Digits<'a>> {
+    pub fn literal(&mut self, what: &str) -> Result<Digits<'a>> {
         let start = self.here();
         match (self.peek(), self.peek_at(1)) {
             (Some((_, "-")), Some((Kind::Digits, _))) => {
@@ -148,17 +201,6 @@ impl<'a, 't> Parser<'a, 't> {
             (Some((Kind::Decimal, _)), _) => Err(Error::input(format!("{what} must be a whole number")).at(&start)),
             _ => self.require(Kind::Digits, what).map(|name| Digits { text: name.text, start: name.span.start }),
         }
-    }
-
-    pub fn number(&mut self, what: &str) -> Result<BigUint> {
-        self.digits(what)?.number(limits::DIGITS)
-    }
-
-    /// A number that must fit `T`.
-    pub fn small<T: TryFrom<BigUint>>(&mut self, what: &str, most: &str) -> Result<T> {
-        let span = self.here();
-        T::try_from(self.number(what)?)
-            .map_err(|_| Error::limit(format!("{what} is past the limit of {most}")).at(&span))
     }
 
     /// One item or more, with commas between them.
@@ -186,6 +228,19 @@ impl<'a, 't> Parser<'a, 't> {
         let tree = rule(self);
         self.is_in_rules = false;
         tree
+    }
+
+    /// Applies a rule to a stage, where a word of a filter may be the name of a column.
+    pub fn over_columns<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.is_over_columns = true;
+        let tree = rule(self);
+        self.is_over_columns = false;
+        tree
+    }
+
+    /// Whether the words of a filter are keywords here.
+    pub fn is_in_filter(&self) -> bool {
+        !self.is_in_rules && !self.is_over_columns
     }
 
     pub fn is_in_rules(&self) -> bool {

@@ -3,6 +3,7 @@
 use super::ast::TypedTarget;
 use super::lexer::Kind;
 use super::parser::Parser;
+use super::template::Role;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::space::notation::{Digits, Form, Notation, ambiguous_commas};
@@ -29,7 +30,7 @@ impl<'a> Parser<'a, '_> {
             }
             self.eat(sign);
             self.count_terms(1)?;
-            self.digits(what)?;
+            self.literal(what)?;
             typed.text = self.text_since(&first.span());
         }
         Ok(typed)
@@ -40,6 +41,7 @@ impl<'a> Parser<'a, '_> {
         match self.peek() {
             // A defined game may be called `coins`.
             Some((Kind::Word, _)) if matches!(self.peek_at(1), Some((_, ":"))) => false,
+            Some((Kind::Word, _)) if self.starts_hole(0) => true,
             Some((Kind::Word, _)) => {
                 self.is_at("coins") || self.is_at("partition") || self.is_at("n") && self.sees("=")
             }
@@ -64,6 +66,29 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
+    fn starts_pile(&self, ahead: usize) -> bool {
+        match self.peek_at(ahead) {
+            Some((Kind::Digits | Kind::Decimal, _)) => true,
+            Some((_, "(")) => self.body.is_some(),
+            _ => self.starts_hole(ahead),
+        }
+    }
+
+    /// Whether a bracket opens here that holds only the first pile of a family's position, as in `(n+1) n`.
+    fn brackets_one_pile(&self) -> bool {
+        let mut depth = 0;
+        let is_closed = |(_, text): (Kind, &str)| {
+            depth += i32::from(text == "(") - i32::from(text == ")");
+            depth == 0
+        };
+        let goes_on = |last: usize| {
+            self.starts_pile(last + 1) || matches!(self.peek_at(last + 1), Some((_, "," | "*" | "/" | "-" | "^" | "%")))
+        };
+        self.body.is_some()
+            && self.is_at("(")
+            && (0..).map_while(|ahead| self.peek_at(ahead)).position(is_closed).is_some_and(goes_on)
+    }
+
     fn notation(&mut self) -> Result<Notation<'a>> {
         let start = self.here();
         if !self.is_at_position() {
@@ -71,9 +96,10 @@ impl<'a> Parser<'a, '_> {
                 .expected("a position")
                 .with_help("write a word as `001101` and piles as `3 5`; `help positions` has more"));
         }
+        let is_variable = self.starts_hole(0) && !matches!(self.peek_at(1), Some((_, "=")));
         let mut form = [("coins", Form::Coins), ("partition", Form::Partition), ("n", Form::Start)]
             .into_iter()
-            .find(|(word, _)| self.eat(word))
+            .find(|(word, _)| !is_variable && self.eat(word))
             .map(|(_, form)| form);
         if form == Some(Form::Start) {
             self.expect("=")?;
@@ -83,19 +109,29 @@ impl<'a> Parser<'a, '_> {
                 span: self.since(&start),
             });
         }
-        let closing =
-            [("(", ")"), ("[", "]")].into_iter().find(|(opening, _)| self.eat(opening)).map(|(_, closing)| closing);
+        if self.is_at("[")
+            && let Some(list) = self.hole(Role::Number, Self::difference)?
+        {
+            return Ok(Notation { form: Form::Bracketed, items: vec![list], span: self.since(&start) });
+        }
+        let is_one_pile = self.brackets_one_pile();
+        let brackets = [("(", ")"), ("[", "]")].into_iter().find(|(opening, _)| !is_one_pile && self.eat(opening));
+        let closing = brackets.map(|(_, closing)| closing);
         if closing == Some("]") {
             form.get_or_insert(Form::Bracketed);
         }
         let mut items = Vec::new();
-        while self.peek().is_some_and(|(kind, text)| matches!(kind, Kind::Digits | Kind::Decimal) || text == "-")
+        while self.starts_pile(0)
+            || self.is_at("-")
             || !items.is_empty() && self.eat(",")
             || items.is_empty() && closing.is_none()
         {
             const ITEM: &str = "a pile, a square or a letter";
             // Outside brackets, `+` stands between the games of a sum.
-            items.push(if closing.is_some() { self.arithmetic(ITEM) } else { self.digits(ITEM) }?);
+            items.push(match closing {
+                Some(_) => self.arithmetic(ITEM)?,
+                None => self.hole(Role::Number, Self::difference)?.map_or_else(|| self.literal(ITEM), Ok)?,
+            });
         }
         if closing.is_none() && items.len() > 1 {
             let typed = self.text_since(&start);
@@ -117,6 +153,8 @@ impl<'a> Parser<'a, '_> {
                 name.text.to_lowercase().replace('è', "e"),
                 if self.eat("(") { self.terms_until(")")? } else { Vec::new() },
             )
+        } else if self.eat("*") {
+            TermKind::Any
         } else if self.eat("[") {
             TermKind::List(self.terms_until("]")?)
         } else {
@@ -130,8 +168,17 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn terms_until(&mut self, closing: &str) -> Result<Vec<Term<'a>>> {
-        let terms = if self.is_at(closing) { Vec::new() } else { self.nested(|parser| parser.list(Self::term))? };
+        let terms = if self.is_at(closing) { Vec::new() } else { self.nested(|parser| parser.list(Self::argument))? };
         self.expect(closing)?;
         Ok(terms)
+    }
+
+    fn argument(&mut self) -> Result<Term<'a>> {
+        let start = self.here();
+        let is_game = matches!(self.peek(), Some((Kind::Word, _))) && !self.starts_hole(0);
+        match if is_game { None } else { self.hole(Role::Parameter, Self::expression)? } {
+            Some(digits) => Ok(Term { kind: TermKind::Number(digits, false), span: self.since(&start) }),
+            None => self.term(),
+        }
     }
 }

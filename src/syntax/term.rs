@@ -25,6 +25,8 @@ pub enum TermKind<'a> {
     Number(Digits<'a>, bool),
     /// `[...]`.
     List(Vec<Term<'a>>),
+    /// `*`, for every value of a parameter at once.
+    Any,
 }
 
 impl<'a> Term<'a> {
@@ -56,6 +58,7 @@ impl<'a> Term<'a> {
                 let size = digits.bounded(limits::PARAMETER)? as i64;
                 Ok(if negative { -size } else { size })
             }
+            TermKind::Any => Err(self.error("only a parameter of a defined game can be `*`")),
             _ => Err(self.error(format!("{what} must be a whole number"))),
         }
     }
@@ -104,6 +107,7 @@ impl fmt::Display for Term<'_> {
             TermKind::Call(name, parameters) => write!(f, "{name}({})", joined(parameters, ",")),
             TermKind::Number(digits, negative) => write!(f, "{}{}", if *negative { "-" } else { "" }, digits.text),
             TermKind::List(items) => write!(f, "[{}]", joined(items, ",")),
+            TermKind::Any => f.write_str("*"),
         }
     }
 }

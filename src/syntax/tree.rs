@@ -30,6 +30,8 @@ pub enum ExpressionKind<'a> {
     Number(BigUint),
     /// Digits with a point, which only the code of a game after `moves of` can have.
     Decimal(&'a str),
+    /// Text in quotes, without them. It can only be compared with a column.
+    Text(&'a str),
     /// A field, a parameter or a variable.
     Field(Name<'a>),
     /// A function such as `min`, or the prefix `-` or `not`, with its arguments.
@@ -93,13 +95,22 @@ pub struct Definition<'a> {
     /// The game's name.
     pub name: Name<'a>,
     /// Its parameters.
-    pub parameters: Vec<Name<'a>>,
+    pub parameters: Vec<Parameter<'a>>,
     /// What stands after `on`.
     pub position: Declaration<'a>,
     /// The moves.
     pub moves: Vec<Move<'a>>,
     /// The text from the name to the closing brace, with its comments.
     pub text: &'a str,
+}
+
+/// A parameter of a definition.
+#[derive(Clone, Debug)]
+pub struct Parameter<'a> {
+    /// Its name.
+    pub name: Name<'a>,
+    /// Whether it is a list of numbers, rather than one.
+    pub is_list: bool,
 }
 
 /// The kind of position, with the names that the moves use for it.

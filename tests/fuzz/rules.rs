@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use grundydb::internals::Definitions;
 use grundydb::internals::base::control::Control;
+use grundydb::internals::expr::argument::Argument;
 use grundydb::internals::expr::ruleset::{Board, Ruleset};
 use grundydb::internals::expr::{canonical, plain};
 use grundydb::{Error, Observer};
@@ -31,7 +32,7 @@ pub fn definition(bytes: &[u8]) -> bool {
             return false;
         }
     };
-    let arguments = vec![2; definition.parameters.len()];
+    let arguments = vec![Argument::Number(2); definition.parameters.len()];
     match definition.ruleset(&arguments) {
         Ok(rules) => {
             let stored = definition.bundle().open().and_then(|stored| stored.ruleset(&arguments));

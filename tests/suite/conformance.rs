@@ -21,7 +21,8 @@ use crate::naive::{Naive, Position};
 const MORE: &str = "nim(1) nimab(1,4) nimab(4,2) nimab(50,70) moore(3,2) moore(2,2) slow(1,1) slow(3,3) exactslow(5,2) \
     circular(1,1) circular(2,1) circular(3,3) circular(5,3) nimhoff(2,3,[[1,2],[2,5]]) nimhoff(2,2,[all,except(2,4)]) \
     amalgamation(1) amalgamation(4,2) lattice([[2]],[[0]]) lattice([[1,0],[0,1],[-1,1]],[[0,0]]) lattice([[1,0,0],[-2,1,0],[0,-1,1],[1,1,1]]) \
-    zeckendorf subtraction(squares) subtraction(primes) subtraction(fibonacci) octal(0.13) octal(4.3) octal(0.106)";
+    zeckendorf subtraction(except(2,5)) \
+    subtraction(squares) subtraction(primes) subtraction(fibonacci) octal(0.13) octal(4.3) octal(0.106)";
 
 fn every_game() -> Vec<String> {
     let plain: Vec<&str> = GAMES.iter().map(|entry| entry.example).chain(MORE.split_whitespace()).collect();

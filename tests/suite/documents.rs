@@ -13,8 +13,9 @@ use crate::common::{Scratch, files_below, project_file};
 
 /// Whether a prompt could show this: a built-in game, or a name that the page has defined.
 fn names_a_game(text: &str) -> bool {
+    let name = text.trim_end_matches("(*)");
     text.parse::<Game>().is_ok()
-        || !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+        || !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
 }
 
 fn shell_command(line: &str) -> Option<String> {

@@ -171,6 +171,7 @@ fn moves_of(name: &str) -> Moves {
         "grundy" => {
             heaps(|heap| (1..heap).filter(|part| 2 * part != heap).map(|part| vec![part, heap - part]).collect())
         }
+        _ if name == "subtraction(except(2,5))" => subtraction(|amount| amount != 2 && amount != 5),
         _ if name == "subtraction(squares)" => subtraction(|amount| amount.isqrt().pow(2) == amount),
         _ if name == "subtraction(primes)" => {
             subtraction(|amount| amount > 1 && (2..amount).all(|factor| amount % factor > 0))

@@ -78,6 +78,7 @@ impl Lowering<'_> {
             }
             Binary::Gcd => tabulated(a, b, |a, b| Some(num_integer::gcd(a.clone(), b.clone()))),
             Binary::Lcm => tabulated(a, b, |a, b| Some(num_integer::lcm(a.clone(), b.clone()))),
+            Binary::Valuation => return Err(outside("`valuation`")),
         };
         let result = result.ok_or_else(|| match function {
             _ if a.has_constant_cases() && b.has_constant_cases() => DIGITS.exceeded(),

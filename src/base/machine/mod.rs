@@ -15,7 +15,9 @@ mod system;
 #[cfg_attr(windows, path = "output_windows.rs")]
 pub mod output;
 
+use std::cell::Cell;
 use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 #[cfg(feature = "shell")]
 pub use system::{ending_signals, has_input, prepare_process};
@@ -51,7 +53,18 @@ pub fn require_growth(items: usize, bytes_each: usize, work: &str) -> Result<()>
 
 /// The same for the store, which may use what is kept back from other work.
 pub fn require_reserve(need: u64, work: impl FnOnce() -> String) -> Result<()> {
-    require_within(need as f64, free_memory() as f64, work)
+    require_within(need as f64, roughly_free_memory() as f64, work)
+}
+
+/// For what every table asks, however small: while there is plenty, the system is asked again only after a moment.
+pub fn roughly_free_memory() -> u64 {
+    const PLENTY: u64 = 2 << 30;
+    const MOMENT: Duration = Duration::from_millis(20);
+    thread_local!(static LAST: Cell<Option<(Instant, u64)>> = const { Cell::new(None) });
+    let recent = LAST.get().filter(|(time, free)| *free >= PLENTY && time.elapsed() < MOMENT);
+    let (time, free) = recent.unwrap_or_else(|| (Instant::now(), free_memory()));
+    LAST.set(Some((time, free)));
+    free
 }
 
 fn require_within(need: f64, usable: f64, work: impl FnOnce() -> String) -> Result<()> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::definitions::StoredDefinitions;
 use crate::base::error::Result;
 use crate::engine::context::Context;
+use crate::expr::argument::Argument;
 use crate::game::defined::{Directory, plain_table};
 use crate::game::{Game, shipped};
 use crate::syntax::parse_term;
@@ -43,7 +44,7 @@ pub struct Labels<'a> {
     context: &'a Context,
     stored: StoredDefinitions,
     /// For each list of arguments so far, the tables that the present definitions give with it.
-    names: BTreeMap<Vec<i64>, BTreeMap<String, String>>,
+    names: BTreeMap<Vec<Argument>, BTreeMap<String, String>>,
 }
 
 impl<'a> Labels<'a> {
@@ -58,7 +59,7 @@ impl<'a> Labels<'a> {
         if named(self.context, &former).is_ok_and(|game| game.table_name() == table) {
             return Ok(former);
         }
-        let mut name_with = |arguments: &[i64]| {
+        let mut name_with = |arguments: &[Argument]| {
             let names = self.names.entry(arguments.into()).or_insert_with(|| self.stored.tables_with(arguments));
             names.get(table).cloned()
         };

@@ -6,6 +6,7 @@
 use std::fmt::Display;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::tables::locked;
 use crate::automata::allowance::{Allowance, DEFAULT_STATES};
 use crate::automata::answer::proved::Proved;
 use crate::automata::document::Document;
@@ -98,6 +99,7 @@ fn keep_solution(collection: &Collection, key: &str, document: &Document) -> Res
 
 /// Keeps a proof. Where the store cannot be written the verdict still stands, with a warning.
 pub fn keep(context: &Context, games: &[&Game], key: &str, document: &Document) -> Result<()> {
+    locked(&context.catalog.unproved).clear();
     // Proving it again takes the rules of the `games` that it names, whatever their names come to mean.
     let rules_kept = games.iter().try_for_each(|game| context.catalog.stored_table(game).keep_recipe());
     let keep = if subject_of(key).is_some() { keep_solution } else { keep_claim };
@@ -168,8 +170,14 @@ pub fn theory(context: &Context, game: &Game) -> Result<Option<Arc<dyn Theory>>>
     static RECENT: Mutex<Vec<(String, Document, Arc<Proved>)>> = Mutex::new(Vec::new());
     const KEPT: usize = 4;
 
-    let found = find(&collection(context), game, &[Subject::Values, Subject::Outcomes])?;
-    let Some((subject, document)) = found else { return Ok(None) };
+    let catalog = &context.catalog;
+    if locked(&catalog.unproved).iter().any(|table| table == game.table_name()) {
+        return Ok(None);
+    }
+    let Some((subject, document)) = find(&collection(context), game, &[Subject::Values, Subject::Outcomes])? else {
+        locked(&catalog.unproved).extend(catalog.is_passing.then(|| game.table_name().into()));
+        return Ok(None);
+    };
     let (recent, control) = (|| RECENT.lock().unwrap_or_else(PoisonError::into_inner), context.control());
     let name = format!("{} {subject:?}", game.table_name());
     if let Some((_, _, theory)) = recent().iter().find(|(known, same, _)| *known == name && *same == document) {

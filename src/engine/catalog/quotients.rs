@@ -49,6 +49,8 @@ impl<'a> Quotients<'a> {
             Builder { game: &rules, theorem: self.theorem(), most_order: u64::MAX, control }.extend(quotient, last);
         if quotient.heaps() > before {
             self.context.report.used(Source::Computed);
+        }
+        if quotient.heaps() > before && self.context.is_worth_storing() {
             self.context.unless_unusable(self.store(quotient).map(Some), || true)?;
         }
         outcome.map_err(|error| self.advised(error))

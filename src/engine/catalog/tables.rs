@@ -7,7 +7,7 @@ use lru::LruCache;
 
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::machine::free_memory;
+use crate::base::machine::roughly_free_memory;
 use crate::game::Game;
 use crate::game::defined::plain_table;
 use crate::game::recipe::Recipe;
@@ -18,6 +18,7 @@ use crate::store::documents::collection::{Collection, Topic};
 use crate::store::folder::{Folder, State};
 use crate::store::manifest::Manifest;
 use crate::store::table::Table;
+use crate::store::transfer;
 
 /// Only the tables that were opened last keep their threads and files. The others keep their caches.
 const KEPT_BUSY: usize = 8;
@@ -29,13 +30,17 @@ pub struct Catalog {
     pub control: Control,
     /// The open tables by their names.
     open: Mutex<LruCache<String, Open>>,
+    /// Whether what queries add to a table stays in memory, until [`Self::store_added`].
+    pub is_passing: bool,
+    /// In a passing catalog, the tables whose games were found to have no proof. That spares looking again.
+    pub unproved: Mutex<Vec<String>>,
     warned: AtomicBool,
     pauses: AtomicU64,
 }
 
 struct Open {
     stored: Arc<GameTable>,
-    /// The same with the values that queries have added, where they cannot be stored.
+    /// The same with the values that queries have added, where they are not stored.
     in_memory: Option<Arc<GameTable>>,
 }
 
@@ -67,7 +72,7 @@ fn cache_bytes(game: &Game) -> usize {
 }
 
 fn roomy_cache() -> usize {
-    (free_memory() / 16).min(1 << 30) as usize
+    (roughly_free_memory() / 16).min(1 << 30) as usize
 }
 
 /// A table together with the game that gives its ranks meaning.
@@ -113,12 +118,35 @@ impl Catalog {
                 folder.root().display()
             ));
         }
-        Ok(Self {
-            folder,
-            control,
-            open: Mutex::new(LruCache::unbounded()),
-            warned: AtomicBool::new(false),
-            pauses: AtomicU64::new(0),
+        Ok(Self::over(folder, control, false))
+    }
+
+    fn over(folder: Folder, control: Control, is_passing: bool) -> Self {
+        let (open, warned, pauses) = (Mutex::new(LruCache::unbounded()), AtomicBool::new(false), AtomicU64::new(0));
+        Self { folder, control, open, is_passing, unproved: Mutex::default(), warned, pauses }
+    }
+
+    /// The same database for one of a great many games, whose tables are seldom worth keeping.
+    pub fn passing(&self, control: &Control) -> Self {
+        Self::over(self.folder.clone(), control.clone(), true)
+    }
+
+    /// Stores what queries have added in memory, wherever that can be done.
+    pub fn store_added(&self) -> Result<()> {
+        let both = |(_, entry): (_, &Open)| Some((entry.stored.clone(), entry.in_memory.clone()?));
+        let tables: Vec<_> = locked(&self.open).iter().filter_map(both).collect();
+        for (stored, in_memory) in tables.iter().filter(|(stored, _)| !stored.table.is_read_only()) {
+            stored.keep_recipe()?;
+            transfer::merge(&stored.table, &in_memory.table)?;
+        }
+        Ok(())
+    }
+
+    /// The stored table, for `compute` to extend. Queries then read that, and no longer what they had added in memory.
+    pub fn table_to_store(&self, game: &Game) -> Arc<GameTable> {
+        self.with_entry(game, |entry| {
+            entry.in_memory.take_if(|_| self.is_passing);
+            entry.stored.clone()
         })
     }
 
@@ -127,7 +155,9 @@ impl Catalog {
         if let Some(entry) = open.get_mut(game.table_name()) {
             return read(entry);
         }
-        make_room(&mut open, 2 * roomy_cache());
+        if !open.is_empty() {
+            make_room(&mut open, 2 * roomy_cache());
+        }
         let table = Table::new(&self.folder, game.table_name(), cache_bytes(game), &self.control);
         let recipes = Some(Collection::new(&self.folder, Topic::Rules, &self.control));
         let stored = Arc::new(GameTable { game: game.clone(), table, recipes, extent: Mutex::default() });
@@ -144,13 +174,17 @@ impl Catalog {
         self.with_entry(game, |entry| entry.in_memory.as_ref().unwrap_or(&entry.stored).clone())
     }
 
-    /// The same, for a query that is about to extend it. If the stored table is read-only, it goes on in memory from here.
+    /// The same, for a query that is about to extend it. If that is not to be stored, it goes on in memory from here.
     pub fn growing_table(&self, game: &Game) -> Result<Arc<GameTable>> {
-        let table = self.table(game);
-        if !table.table.is_read_only() {
-            return Ok(table);
+        let (stored, in_memory) = self.with_entry(game, |entry| (entry.stored.clone(), entry.in_memory.clone()));
+        match in_memory {
+            Some(table) => return Ok(table),
+            None if !self.is_passing && !stored.table.is_read_only() => return Ok(stored),
+            None => {}
         }
-        let table = Table::in_memory(&self.folder, game.table_name(), cache_bytes(game), &self.control)?;
+        // Only a read-only database calls for a note.
+        let control = if self.is_passing { self.control.without_progress() } else { self.control.clone() };
+        let table = Table::in_memory(&self.folder, game.table_name(), cache_bytes(game), &control)?;
         let table = Arc::new(GameTable { game: game.clone(), table, recipes: None, extent: Mutex::default() });
         Ok(self.with_entry(game, |entry| entry.in_memory.get_or_insert(table).clone()))
     }

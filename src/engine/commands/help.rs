@@ -27,13 +27,13 @@ A filter with no bound covers what is stored. Numbers may be written as 10^18.
 const WHERE: &str = "\
 An EXPR is made of fields, integers and these, the tightest first:
   p[i] p[i..j]   ^   -x   * / % (flooring)   + -   xor   a..b   ++   = != < <= > >= in   not   and   or   implies   iff
-  if A then B else C    [a, b]    [EXPR for k in LIST if CONDITION let NAME = EXPR]
-  numbers    abs pow gcd lcm isqrt log2 fib isprime issquare isfib lower upper popcount bit bitand bitor
-  of lists   min max sum len any all sort reverse set; a bare `max` is the field
+  if A then B else C    [a, b]    [EXPR for k in LIST if CONDITION let NAME = EXPR]    let NAME = EXPR: EXPR
+  numbers    abs pow gcd lcm valuation isqrt log2 fib isprime issquare isfib lower upper popcount bit bitand bitor
+  of lists   min max sum len mex any all sort reverse conjugate set; a bare `max` is the field
   for lists  divisors primes digits partitions subsets tuples
   value(x1-1, x2)    value[GAME]       the value of another position, or in another game
   some(EXPR)                           true if EXPR holds for some symmetric image of the position
-Comparisons chain, as in `x1 = x2 = x3`. Overflow and division by zero are errors.
+`position` is the position as a list. Comparisons chain, as in `x1 = x2 = x3`. Overflow and division by zero are errors.
 Example: use circular(4,2); test max<=15 that value=0 iff x1=x3 and x2=x4
 ";
 
@@ -57,9 +57,20 @@ The formats are table, csv, tsv, json, jsonl, findstat, bfile, oeis, markdown an
 Example: count length<=20 value=0 by length into zeros.bfile
 ";
 
+const STAGES: &str = "\
+Any rows may pass through stages, each of which sees the columns of the one before:
+  |> where EXPR                        text compares with = and !=, as in status = \"proved\"
+  |> select EXPR [as NAME], ...        previous(EXPR) is from the row before; running(EXPR) is the sum so far
+  |> summarize AGGREGATE [as NAME], ... [by EXPR, ...]    count() distinct sum min max mex
+  |> order by EXPR [desc], ...    |> limit N
+  |> plot X, Y [, COLOUR]              points, or a heat map; it takes title \"...\" and labels \"...\", \"...\"
+Example: use wythoff; find 0 max<=100 where x1<=x2 |> summarize count() as pairs, sum(x1+x2) as tokens
+";
+
 /// The topics other than commands, under each name that people would try.
-pub const TOPICS: [(&[&str], &str); 5] = [
-    (&["rules", "language", "split", "for", "let"], RULES),
+pub const TOPICS: [(&[&str], &str); 6] = [
+    (&["rules", "language", "split", "let"], RULES),
+    (&["stages", "stage", "summarize", "previous", "running"], STAGES),
     (&["filter", "filters", "like", "classes", "start", "order", "skip", "limit"], FILTER),
     (&["where", "expr", "expression", "some"], WHERE),
     (&["positions", "position", "coins", "partition", "sum"], POSITIONS),
@@ -117,6 +128,7 @@ pub fn text_on(topic: Option<&Name>) -> Result<String> {
 
 const RULES: &str = "\
 define NAME[(PARAMETER, ...)] on POSITION { MOVE; MOVE; ... }
+A PARAMETER is a name, or `list NAME`. `use GAME(*)` makes a number a last pile, for all its values at once.
 A POSITION is one of:
   n                                    one heap
   (x, y)    (n, pass in 0..1)          piles in order, perhaps confined

@@ -5,6 +5,8 @@ pub mod compute;
 pub mod data;
 pub mod define;
 pub mod drop;
+pub mod edit;
+pub mod family;
 pub mod games;
 pub mod help;
 pub mod identify;

@@ -3,13 +3,17 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::base::cell::Cell;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::listing::Listing;
 use crate::base::machine::{require_growth, require_memory};
 use crate::base::nimber::Outcome;
+use crate::base::text::{joined, quoted};
 use crate::engine::context::Context;
 use crate::engine::plan::query::Query;
 use crate::engine::plan::setting::Setting;
+use crate::engine::result::rows::Rows;
 use crate::formats::figure::plot::{Marks, Plot};
 use crate::game::Game;
 use crate::select::board::pile_count;
@@ -17,6 +21,7 @@ use crate::select::matches::limited_to;
 use crate::select::selection::Selection;
 use crate::space::field::Field;
 use crate::syntax::ast::Filter;
+use crate::syntax::statement::Statement;
 
 const PLOTTING: &str = "this plot";
 /// What a cell and a point take until they are drawn.
@@ -109,12 +114,19 @@ impl PlannedPlot<'_> {
         Cells { origin: self.axes.map(|axis| self.query.selection.range(axis).low), cells: Vec::new() }
     }
 
+    /// What the game's definition calls a pile, or else the field's own name.
+    fn name_of(&self, field: Field) -> String {
+        let declared = self.query.game.space.declared_fields().into_iter().find(|(_, own)| *own == field);
+        declared.map_or_else(|| field.to_string(), |(name, _)| name)
+    }
+
     /// The game, and what the filter fixes that no axis shows.
     fn title(&self) -> String {
         let Query { game, selection, .. } = &self.query;
         let fixed = (0..pile_count(&*game.space)).map(Field::Pile).filter(|pile| !self.axes.contains(pile));
-        let mut title =
-            fixed.fold(game.to_string(), |title, pile| format!("{title}, {pile}={}", selection.range(pile).low));
+        let mut title = fixed.fold(game.to_string(), |title, pile| {
+            format!("{title}, {}={}", self.name_of(pile), selection.range(pile).low)
+        });
         if game.space.has_letters() {
             title += &match self.query.span_of(Field::Length) {
                 (first, Some(last)) if last > first => format!(", lengths {first} to {last}"),
@@ -128,7 +140,7 @@ impl PlannedPlot<'_> {
         match (self.kind, self.axes) {
             (Kind::Counts(things), _) => things.into(),
             (Kind::Values, _) => "value".into(),
-            (Kind::Points, [across, Field::Value]) => format!("value at each {across}"),
+            (Kind::Points, [across, Field::Value]) => format!("value at each {}", self.name_of(across)),
             (Kind::Points, _) => format!("positions of value {}", self.query.selection.range(Field::Value).low),
         }
     }
@@ -167,7 +179,7 @@ impl PlannedPlot<'_> {
         if self.marks_losing && losing.is_empty() {
             context.control().note("the plot has no P-position to mark");
         }
-        let axes = self.axes.map(|axis| axis.to_string());
+        let axes = self.axes.map(|axis| self.name_of(axis));
         Ok(Plot { title: self.title(), axes, bounds, legend: self.legend(), marks, losing })
     }
 }
@@ -188,4 +200,59 @@ impl<'a> PlannedPlot<'a> {
         }
         Ok(Self { query: Query::plan(context, game, selection)?, filter, kind, axes, marks_losing })
     }
+}
+
+/// The plot with the title and the labels that the statement gives it.
+pub fn captioned(plot: Plot, statement: &Statement) -> Plot {
+    let title = statement.title.as_ref().map_or(plot.title, |title| title.text.into());
+    let axes = statement.labels.as_ref().map_or(plot.axes, |labels| labels.each_ref().map(|label| label.text.into()));
+    Plot { title, axes, ..plot }
+}
+
+/// `|> plot` draws two columns as points, and three as a heat map.
+pub fn require_columns(columns: &[String]) -> Result<()> {
+    if matches!(columns.len(), 2 | 3) {
+        return Ok(());
+    }
+    let help =
+        format!("name them, as in `|> plot X, Y` or `|> plot X, Y, COLOUR`; the columns are {}", joined(columns, ", "));
+    Err(Error::input(format!("a plot needs two or three columns, not {}", columns.len())).with_help(help))
+}
+
+/// Draws any rows. One with an empty cell is left out.
+pub fn of_rows(rows: Rows) -> Result<Plot> {
+    let (names, shown) = (rows.columns().to_vec(), rows.schema().shown());
+    let (mut rows, mut points) = (rows, Vec::new());
+    while let Some(batch) = rows.advance(512)? {
+        for row in batch.rows().filter(|row| shown.iter().all(|&place| row.cell(place) != Cell::Empty)) {
+            let mut numbers = [0; 3];
+            for ((number, &place), name) in numbers.iter_mut().zip(&shown).zip(&names) {
+                let Cell::Integer(natural @ 0..) = row.cell(place) else {
+                    let cell = quoted(&row.cell(place).to_text());
+                    return Err(Error::input(format!(
+                        "a plot needs numbers from 0 to 2^63 - 1, and `{name}` has {cell}"
+                    )));
+                };
+                *number = natural as u64;
+            }
+            points.push(([numbers[0], numbers[1]], numbers[2]));
+            limits::POINTS.check(points.len())?;
+            require_growth(points.len(), BYTES_A_POINT, PLOTTING)?;
+        }
+    }
+    let (legend, extent) = (names[names.len() - 1].clone(), bounds(points.iter().map(|&(point, _)| point))?);
+    let (bounds, marks) = if names.len() == 2 {
+        (extent, Marks::Points(points.into_iter().map(|(point, _)| point).collect()))
+    } else {
+        points.sort_unstable();
+        if let Some([([x, y], _), _]) = points.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0] != pair[1]) {
+            let message = format!("`{legend}` has several values at {}={x}, {}={y}", names[0], names[1]);
+            return Err(Error::input(message).with_help("make them one with `|> summarize`"));
+        }
+        let mut cells = Cells { origin: extent.map(|[least, _]| least), cells: Vec::new() };
+        points.into_iter().try_for_each(|(point, number)| cells.push(point, number as f64))?;
+        cells.into_marks(false)?
+    };
+    let title = format!("{legend} by {}", joined(&names[..names.len() - 1], " and "));
+    Ok(Plot { title, axes: [names[0].clone(), names[1].clone()], bounds, legend, marks, losing: Vec::new() })
 }

@@ -11,6 +11,7 @@ use crate::engine::catalog::reader::Sequential;
 use crate::engine::context::Context;
 use crate::engine::result::rows::{Stream, stream};
 use crate::engine::values::build::level_holding;
+use crate::expr::argument::Argument;
 use crate::game::defined::{Directory, plain_table, table_name};
 use crate::game::recipe::Recipe;
 use crate::solve::job::Job;
@@ -59,11 +60,12 @@ pub fn lost_rules(context: &Context) -> Result<BTreeSet<String>> {
 }
 
 /// The arguments with which a definition is tried, in search of a table whose own are lost.
-fn small_arguments(parameters: usize) -> Vec<Vec<i64>> {
+fn small_arguments(parameters: usize) -> Vec<Vec<Argument>> {
     const TRIED: f64 = 1_100.0;
     let most = TRIED.powf(1.0 / parameters.max(1) as f64) as i64;
-    let longer = |starts: Vec<Vec<i64>>, _| {
-        starts.iter().flat_map(|start| (0..most).map(move |last| [&start[..], &[last]].concat())).collect()
+    let tried = || (0..most).map(Argument::Number).chain((parameters <= 2).then_some(Argument::Any));
+    let longer = |starts: Vec<Vec<Argument>>, _| {
+        starts.iter().flat_map(|start| tried().map(move |last| [&start[..], &[last]].concat())).collect()
     };
     (0..parameters).fold(vec![Vec::new()], longer)
 }

@@ -30,9 +30,10 @@ pub fn bind(Setting { context, game, .. }: Setting, filter: &Filter) -> Result<O
 
 pub fn verify(Setting { context, game, .. }: Setting, path: Option<&AccessPath>) -> Result<Stream> {
     let (table, bound) = (context.catalog.stored_table(game), path.map(|path| path.level));
-    // It is the disk that is checked, not the cache.
+    // It is the disk that is checked, not the cache, and not what a member of a family holds in memory.
     table.table.forget();
     path.filter(|_| !table.table.is_read_only()).map(|path| path.open(context)).transpose()?;
+    context.catalog.store_added()?;
     let extent = table.extent()?;
     let manifest = &extent.manifest;
     let (heaps, wrong_quotients) = quotients::verify(context, game)?;

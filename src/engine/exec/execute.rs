@@ -3,13 +3,14 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha12Rng;
 
-use super::project::Projection;
+use super::stages::Stage;
 use crate::base::error::Result;
 use crate::base::listing::Index;
 use crate::engine::commands::{
-    compute, define, games, identify, listing, misere, play, positions, proofs, repair, show, summary, verify,
+    compute, define, edit, games, identify, listing, misere, play, plot, positions, proofs, repair, show, summary,
+    verify,
 };
-use crate::engine::plan::bind::Plan;
+use crate::engine::plan::bind::{Plan, Steps};
 use crate::engine::plan::explain::explain;
 use crate::engine::plan::node::Node;
 use crate::engine::plan::setting::Setting;
@@ -37,22 +38,34 @@ pub fn execute<'a>(setting: Setting<'a>, statement: &'a Statement<'a>) -> Result
     if statement.into.is_some() {
         setting.frontend.flush();
     }
-    let Plan { task, node, projection, output } = plan;
+    let Plan { task, node, steps, output } = plan;
     let context = &setting.context.doing(task);
     // A file that cannot be written stops the command before its work.
     let file = output.create()?;
-    let bound = |projection: Option<Projection<'a>>| projection.expect("known columns are bound with the plan");
+    let picture = |drawing| Answer::Picture(Picture { drawing, report: context.report.clone() });
+    let finish = |stages: Vec<Stage>, rows: Rows| -> Result<Answer> {
+        let rows = stages.into_iter().try_fold(rows, |rows, stage| stage.apply(context, rows))?;
+        Ok(match statement.plot {
+            Some(_) => picture(Drawing::Plot(plot::captioned(plot::of_rows(rows)?, statement))),
+            None => Answer::Rows(rows),
+        })
+    };
     let answer = match run(Setting { context, ..setting }, node)? {
         Product::Positions(cursor, index) => {
-            Answer::Rows(bound(projection).apply_to_positions(context, cursor, index)?)
+            let Steps { projection, stages, .. } = steps.expect("known columns are bound with the plan");
+            finish(stages, projection.apply_to_positions(context, cursor, index)?)?
         }
-        Product::Rows(stream, index) => Answer::Rows(bound(projection).apply(context, stream, index)?),
+        Product::Rows(stream, index) => {
+            let Steps { projection, stages, .. } = steps.expect("known columns are bound with the plan");
+            finish(stages, projection.apply(context, stream, index)?)?
+        }
         Product::RowsOfData(rows) => {
-            let projection = Projection::of_rows(rows.columns().to_vec(), statement)?;
+            let steps = steps.map_or_else(|| Steps::of_rows(rows.columns().to_vec(), statement), Ok)?;
             let (stream, index) = rows.into_parts();
-            Answer::Rows(projection.apply(context, stream, index)?)
+            finish(steps.stages, steps.projection.apply(context, stream, index)?)?
         }
-        Product::Picture(drawing) => Answer::Picture(Picture { drawing, report: context.report.clone() }),
+        Product::Picture(Drawing::Plot(plot)) => picture(Drawing::Plot(plot::captioned(plot, statement))),
+        Product::Picture(drawing) => picture(drawing),
         Product::Reply(Reply::Answer(answer)) => answer,
         Product::Reply(reply) => return Ok(reply),
     };
@@ -92,6 +105,8 @@ fn run(setting: Setting, node: Node) -> Result<Product> {
         Node::Identify(data) => rows(identify::identify(context, data)?),
         Node::Define(define) => Product::Reply(define.run(setting)?),
         Node::Undefine(name) => done(define::undefine(context, &name)?),
+        Node::Edit(definition) => Product::Reply(edit::edit(setting, &definition)?),
+        Node::For(family) => Product::RowsOfData(family.run(setting, execute)?),
         Node::Games => rows(games::games(context)?),
         Node::Info => rows(games::info(context, game)?),
         Node::Prove(prove) => rows(prove.run(setting)?),

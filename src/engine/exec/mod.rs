@@ -9,6 +9,8 @@ pub mod output;
 pub mod project;
 pub mod scan;
 mod sort;
+pub mod stages;
+mod summarize;
 #[cfg(feature = "python")]
 pub mod unpack;
 pub mod zeros;

@@ -34,6 +34,12 @@ impl<'a> Output<'a> {
         gives: &Gives,
         rewrites: Option<PathBuf>,
     ) -> Result<Self> {
+        let gives = if statement.plot.is_some() { &Gives::Plot } else { gives };
+        if let Some(caption) = statement.title.iter().chain(statement.labels.iter().flatten()).next()
+            && !matches!(gives, Gives::Plot)
+        {
+            return Err(Error::input("`title` and `labels` are for plots").at(&caption.span));
+        }
         let has_rows = matches!(gives, Gives::Positions(_) | Gives::Rows(_) | Gives::RowsOfData);
         let into = statement.into.as_ref().filter(|into| into.text != "-");
         let (mut format, mut image) = (setting.format, None);

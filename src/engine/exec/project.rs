@@ -13,7 +13,7 @@ use crate::select::board::resolve_field;
 use crate::select::columns::{OfColumns, column_named};
 use crate::select::computed::Computed;
 use crate::select::matches::Cursor;
-use crate::syntax::ast::{Column, Name};
+use crate::syntax::ast::{Column, Name, Sorting};
 use crate::syntax::statement::Statement;
 
 /// The columns to add to each row, to sort by, and to show.
@@ -33,19 +33,19 @@ pub struct Projection<'a> {
 impl<'a> Projection<'a> {
     /// Checks the clauses against the columns of a game's positions.
     pub fn of_positions(context: &Context, columns: Vec<String>, game: Game, statement: &'a Statement) -> Result<Self> {
-        let projection = Self::bind(columns, Some(game.clone()), statement)?;
+        let projection = Self::bind(columns, Some(game.clone()), &statement.select, statement.sorting.as_ref())?;
         Ok(Self { lookups: Some(Lookups::bind(context, &game, projection.of_fields.iter())?), ..projection })
     }
 
     /// Checks them against the columns of any other rows.
-    pub fn of_rows(columns: Vec<String>, statement: &'a Statement) -> Result<Self> {
-        Self::bind(columns, None, statement)
+    pub fn of_rows(columns: Vec<String>, select: &[Column], sorting: Option<&'a Sorting>) -> Result<Self> {
+        Self::bind(columns, None, select, sorting)
     }
 
-    fn bind(columns: Vec<String>, game: Option<Game>, statement: &'a Statement) -> Result<Self> {
+    fn bind(columns: Vec<String>, game: Option<Game>, select: &[Column], sorting: Option<&'a Sorting>) -> Result<Self> {
         let (lookups, of_fields, of_columns, selected, sort) = Default::default();
         let mut projection = Self { own: columns.len(), columns, game, lookups, of_fields, of_columns, selected, sort };
-        for column in &statement.select {
+        for column in select {
             let place = projection.place_of(column)?;
             if projection.selected.iter().any(|&other| projection.columns[other] == projection.columns[place]) {
                 let name = column.alias.as_ref().unwrap_or(&column.typed);
@@ -53,7 +53,7 @@ impl<'a> Projection<'a> {
             }
             projection.selected.push(place);
         }
-        if let Some(typed) = &statement.sorting {
+        if let Some(typed) = sorting {
             let keys = typed.keys.iter().map(|key| Ok((projection.place_of(&key.column)?, key.descending)));
             projection.sort = Some(Sort { keys: keys.collect::<Result<_>>()?, typed });
         }
@@ -66,7 +66,7 @@ impl<'a> Projection<'a> {
         if let Some(name) = column.bare_name() {
             match column_named(&self.columns, name) {
                 Ok(place) if column.alias.is_none() => return Ok(place),
-                Ok(place) if !is_field(name) => {
+                Ok(place) if self.game.is_some() && !is_field(name) => {
                     self.columns[place] = column.name();
                     return Ok(place);
                 }
@@ -81,6 +81,14 @@ impl<'a> Projection<'a> {
         }
         self.columns.push(column.name());
         Ok(self.columns.len() - 1)
+    }
+
+    /// The names of the columns that it gives.
+    pub fn shown(&self) -> Vec<String> {
+        match &self.selected[..] {
+            [] => self.columns[..self.own].to_vec(),
+            selected => selected.iter().map(|&place| self.columns[place].clone()).collect(),
+        }
     }
 
     /// The games whose values the added columns may look up.
@@ -110,7 +118,7 @@ impl<'a> Projection<'a> {
 
     /// The result for any other rows.
     pub fn apply(mut self, context: &Context, mut rows: Stream, index: Index) -> Result<Rows> {
-        let (added, control) = (std::mem::take(&mut self.of_columns), context.control().clone());
+        let (mut added, control) = (std::mem::take(&mut self.of_columns), context.control().clone());
         if added.is_empty() {
             return self.finish(context, rows, index);
         }
@@ -121,8 +129,8 @@ impl<'a> Projection<'a> {
                 return Ok(false);
             }
             next.row(0).cells().fold(&mut *batch, Batch::push);
-            for computed in &added {
-                batch.optional(computed.value(next.row(0), &control)?);
+            for computed in &mut added {
+                batch.push(computed.next(next.row(0), &control)?.cell());
             }
             Ok(true)
         };

@@ -9,6 +9,8 @@ use rand_chacha::ChaCha12Rng;
 
 use super::zeros;
 use crate::base::batch::Batch;
+use crate::base::block::BLOCK_LEN;
+
 use crate::base::error::{ErrorKind, Result};
 use crate::base::limits;
 use crate::base::machine::require_memory;
@@ -26,7 +28,7 @@ use crate::select::tally::{Tally, draw_by_place};
 use crate::space::bounds::Bounds;
 use crate::space::field::{Field, Fields, NO_FIELDS};
 use crate::space::position::Position;
-use crate::space::symmetry::{Symmetry, arrangements};
+use crate::space::symmetry::Symmetry;
 use crate::space::walk::{ListedWalk, Region, Step, Walk};
 
 /// The steps between two looks at the observer.
@@ -166,6 +168,38 @@ impl Scan {
         Ok(self.pass(region))
     }
 
+    /// The tally of a run of stored heaps, straight from their blocks, if nothing but the value is tested or counted by.
+    fn tally_of_heaps(&self, by: &[Field]) -> Result<Option<Groups>> {
+        let Self { game, selection, .. } = self;
+        let is_plain = game.is_one_heap()
+            && selection.predicates().next().is_none()
+            && selection.positional_intervals().all(|(field, _)| *field == Field::Heap)
+            && by.iter().all(|&field| field == Field::Value);
+        let Some(reader) = self.values.reader().filter(|reader| is_plain && reader.level() >= self.top) else {
+            return Ok(None);
+        };
+        let (wanted, mut tally, mut fields) = (selection.range(Field::Value), Tally::new(by), NO_FIELDS);
+        let mut add = |value: u64, count: u64| {
+            fields[Field::Value.slot()] = value as i64;
+            if count > 0 && wanted.contains(value) { tally.add(&fields, count.into()) } else { Ok(()) }
+        };
+        let (len, mut of_small_values) = (BLOCK_LEN as u64, [0; 256]);
+        for run in selection.range(Field::Heap).runs_within(0, self.top) {
+            for index in run.start() / len..=run.end() / len {
+                self.context.control().tick("scanning", index * len, self.top)?;
+                let (first, last) = (run.start().saturating_sub(index * len), (run.end() - index * len).min(len - 1));
+                for &value in &reader.block(index)?.values()[first as usize..=last as usize] {
+                    match of_small_values.get_mut(value as usize) {
+                        Some(count) => *count += 1,
+                        None => add(value.into(), 1)?,
+                    }
+                }
+            }
+        }
+        (0..).zip(of_small_values).try_for_each(|(value, count)| add(value, count))?;
+        tally.finish().map(Some)
+    }
+
     /// Draws from a box round the region until a position matches, for as long as matches prove common enough.
     fn draw_by_rejection(
         &self,
@@ -208,6 +242,9 @@ impl Matches for Scan {
     }
 
     fn tally(&self, by: &[Field]) -> Result<Groups> {
+        if let Some(groups) = self.tally_of_heaps(by)? {
+            return Ok(groups);
+        }
         let groups_by_pile = by.iter().any(|field| matches!(field, Field::Pile(_)));
         // Where the order of the piles cannot matter, each sorted tuple stands for all its arrangements.
         let folded = self.criteria.is_symmetric() && !self.selection.classes && !groups_by_pile;
@@ -215,7 +252,10 @@ impl Matches for Scan {
         let mut pass = self.full_pass(&*self.region_within(&bounds)?)?;
         let mut tally = Tally::new(by);
         while pass.advance()? {
-            tally.add(&pass.row.fields, if folded { arrangements(pass.walk.position()) } else { 1 })?;
+            match folded {
+                true => tally.add_arrangements(&pass.row.fields, pass.walk.position())?,
+                false => tally.add(&pass.row.fields, 1)?,
+            }
         }
         tally.finish()
     }

@@ -58,11 +58,9 @@ impl Sort<'_> {
 
     fn compare(&self, a: BatchRow, b: BatchRow) -> Ordering {
         let by_key = |&(place, descending): &(usize, bool)| {
-            let ordering = match (a.cell(place), b.cell(place)) {
-                (Cell::Integer(a), Cell::Integer(b)) => a.cmp(&b),
-                (a, b) => a.to_big().cmp(&b.to_big()).then_with(|| a.to_text().cmp(&b.to_text())),
-            };
-            if descending { ordering.reverse() } else { ordering }
+            let (a, b) = (a.cell(place), b.cell(place));
+            // An empty cell is last in either direction.
+            if descending && a != Cell::Empty && b != Cell::Empty { b.order(a) } else { a.order(b) }
         };
         self.keys.iter().map(by_key).find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
     }

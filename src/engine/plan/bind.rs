@@ -14,6 +14,7 @@ use crate::engine::commands::data::check::Check;
 use crate::engine::commands::data::file::Data;
 use crate::engine::commands::define::Define;
 use crate::engine::commands::drop::Deletion;
+use crate::engine::commands::family::{Family, Foreseen};
 use crate::engine::commands::kernel::Kernel;
 use crate::engine::commands::misere::{Heaps, SumCongruence};
 use crate::engine::commands::period::PeriodOf;
@@ -25,9 +26,10 @@ use crate::engine::commands::proofs::learn::Learn;
 use crate::engine::commands::proofs::prove::Prove;
 use crate::engine::commands::summary::Count;
 use crate::engine::commands::table::TwoWayTable;
-use crate::engine::commands::{compute, define, help, misere, play, show, verify};
+use crate::engine::commands::{compute, define, edit, help, misere, play, plot, show, verify};
 use crate::engine::exec::output::Output;
 use crate::engine::exec::project::Projection;
+use crate::engine::exec::stages::Stage;
 use crate::engine::open::{open, path_of};
 use crate::engine::script::Script;
 use crate::formats::write::Format;
@@ -35,14 +37,37 @@ use crate::select::selection::Selection;
 use crate::syntax::command::Command;
 use crate::syntax::statement::Statement;
 
-/// A statement that is ready to run. Its rows pass from the node through the projection to the output.
+/// A statement that is ready to run. Its rows pass from the node through the steps to the output.
 pub struct Plan<'a> {
     /// The work in a word or two, as a progress bar shows it.
     pub task: &'static str,
     pub node: Node<'a>,
     /// `None` if there are no rows, or until their columns are known.
-    pub projection: Option<Projection<'a>>,
+    pub steps: Option<Steps<'a>>,
     pub output: Output<'a>,
+}
+
+/// What a statement does to the rows of its command.
+pub struct Steps<'a> {
+    /// The command's own `select` and `order by`.
+    pub projection: Projection<'a>,
+    pub stages: Vec<Stage<'a>>,
+    /// The columns in the end.
+    columns: Vec<String>,
+}
+
+impl<'a> Steps<'a> {
+    /// For rows that are not positions.
+    pub fn of_rows(columns: Vec<String>, statement: &'a Statement<'a>) -> Result<Self> {
+        Self::after(Projection::of_rows(columns, &statement.select, statement.sorting.as_ref())?, statement)
+    }
+
+    fn after(projection: Projection<'a>, statement: &'a Statement<'a>) -> Result<Self> {
+        let mut columns = projection.shown();
+        let stages = Stage::bind_all(&mut columns, &statement.stages)?;
+        statement.plot.iter().try_for_each(|span| plot::require_columns(&columns).map_err(|error| error.at(span)))?;
+        Ok(Self { projection, stages, columns })
+    }
 }
 
 impl<'a> Plan<'a> {
@@ -52,18 +77,33 @@ impl<'a> Plan<'a> {
         let (task, gives) = node.describe();
         let rewrites = if let Node::Annotate(annotate) = &node { annotate.rewrites.clone() } else { None };
         let output = Output::bind(setting, statement, &gives, rewrites)?;
-        let projection = match (gives, statement.select.first()) {
+        let steps = match (gives, statement.select.first()) {
             (Gives::Positions(game), _) => {
-                Some(Projection::of_positions(setting.context, row_columns(&game), game, statement)?)
+                let projection = Projection::of_positions(setting.context, row_columns(&game), game, statement)?;
+                Some(Steps::after(projection, statement)?)
             }
-            (Gives::Rows(columns), _) => Some(Projection::of_rows(columns, statement)?),
-            (Gives::RowsOfData, _) | (_, None) => None,
+            (Gives::Rows(columns), _) => Some(Steps::of_rows(columns, statement)?),
+            (Gives::RowsOfData, _) => None,
             (_, Some(column)) => {
                 return Err(Error::input("this command has no columns to select").at(&column.typed.span));
             }
+            _ if !statement.stages.is_empty() || statement.plot.is_some() => {
+                return Err(Error::input("this command gives no rows, so no stage can follow it"));
+            }
+            _ => None,
         };
-        Ok(Self { task, node, projection, output })
+        Ok(Self { task, node, steps, output })
     }
+}
+
+fn foresee<'a>(setting: Setting<'a>, statement: &'a Statement<'a>) -> Result<Foreseen> {
+    let plan = Plan::bind(setting, statement)?;
+    Ok(match plan.node {
+        _ if statement.explain => Foreseen::Rows(None),
+        Node::Use(game) => Foreseen::Use(game),
+        Node::Message(_) => Foreseen::Other,
+        _ => Foreseen::Rows(plan.steps.map(|steps| steps.columns)),
+    })
 }
 
 fn node<'a>(setting: Setting<'a>, command: &'a Command<'a>) -> Result<Node<'a>> {
@@ -103,6 +143,8 @@ fn node<'a>(setting: Setting<'a>, command: &'a Command<'a>) -> Result<Node<'a>> 
         }
         Command::Define(definition) => Node::Define(Define::bind(setting, definition)?),
         Command::Undefine(name) => Node::Undefine(define::bind_undefine(setting, name)?),
+        Command::Edit(name) => Node::Edit(edit::bind(setting, name)?),
+        Command::For(family) => Node::For(Family::bind(setting, family, foresee)?),
         Command::Games => Node::Games,
         Command::Info => Node::Info,
         Command::Prove(assertion, effort) => Node::Prove(Prove::bind(setting, assertion, *effort)?),

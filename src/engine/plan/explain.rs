@@ -8,6 +8,7 @@ use crate::base::cell::Cell;
 use crate::base::error::Result;
 use crate::base::text::{bytes, counted, joined};
 use crate::engine::context::Context;
+use crate::engine::exec::stages::Stage;
 use crate::engine::result::rows::{Rows, stream};
 use crate::engine::values::access::{AccessPath, Way, not_stored};
 use crate::engine::values::theories;
@@ -46,7 +47,7 @@ pub fn explain(Setting { context, game, into, .. }: Setting, plan: &Plan) -> Res
         lines.extend(lines_of(context, path, is_for_rows)?);
         on_demand.extend(single_heap(&path.game));
     }
-    on_demand.extend(plan.projection.iter().flat_map(|projection| projection.games()).cloned());
+    on_demand.extend(plan.steps.iter().flat_map(|steps| steps.projection.games()).cloned());
     for game in on_demand.into_iter().flat_map(|game| [single_heap(&game), Some(game)]).flatten() {
         let line = Line::of("building", &game, "the table, as far as turns out to be needed", None);
         if !lines.contains(&line) {
@@ -59,8 +60,10 @@ pub fn explain(Setting { context, game, into, .. }: Setting, plan: &Plan) -> Res
         _ => format!("at most about {volume:.0e} positions"),
     });
     lines.push(Line { action: plan.task, detail: plan.node.detail(), estimate, ..Line::default() });
-    let is_sorted = plan.projection.as_ref().is_some_and(|projection| projection.sort.is_some());
-    lines.extend(is_sorted.then(|| Line { action: "sorting", ..Line::default() }));
+    if let Some(steps) = &plan.steps {
+        let actions = steps.projection.sort.iter().map(|_| "sorting").chain(steps.stages.iter().map(Stage::action));
+        lines.extend(actions.map(|action| Line { action, ..Line::default() }));
+    }
     lines.extend(into.map(|file| Line { action: "writing", detail: Some(file.text.into()), ..Line::default() }));
     let fill = |line: Line, batch: &mut Batch| {
         batch.text(line.action);

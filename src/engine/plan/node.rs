@@ -1,5 +1,7 @@
 //! A command that has been checked whole and planned, as plain data.
 
+use std::sync::Arc;
+
 use super::query::Query;
 use super::target::Lookup;
 use crate::engine::commands::archives::export::Export;
@@ -9,6 +11,7 @@ use crate::engine::commands::data::check::Check;
 use crate::engine::commands::data::file::Data;
 use crate::engine::commands::define::Define;
 use crate::engine::commands::drop::Deletion;
+use crate::engine::commands::family::Family;
 use crate::engine::commands::kernel::Kernel;
 use crate::engine::commands::misere::{Heaps, SumCongruence};
 use crate::engine::commands::period::PeriodOf;
@@ -26,6 +29,7 @@ use crate::engine::values::access::AccessPath;
 use crate::formats::figure::Diagram;
 use crate::formats::write::Format;
 use crate::game::Game;
+use crate::game::defined::Definition;
 use crate::syntax::ast::Filter;
 
 /// What a command does, and all that it reads. [`Node::describe`] says what each gives.
@@ -48,6 +52,8 @@ pub enum Node<'a> {
     Identify(Data),
     Define(Define),
     Undefine(String),
+    Edit(Arc<Definition>),
+    For(Family),
     Games,
     Info,
     Prove(Prove<'a>),
@@ -129,6 +135,8 @@ impl Node<'_> {
             Self::Identify(_) => ("identifying", rows(&identify::COLUMNS)),
             Self::Define(_) => ("defining", Gives::Nothing),
             Self::Undefine(_) => ("forgetting", Gives::Nothing),
+            Self::Edit(_) => ("editing", Gives::Nothing),
+            Self::For(family) => ("going through the members", family.columns().map_or(Gives::RowsOfData, Gives::Rows)),
             Self::Games => ("listing", rows(&["game", "description", "example"])),
             Self::Info => ("describing", rows(&["key", "value"])),
             Self::Prove(_) => ("proving", rows(&["status", "base", "states", "counterexample"])),
@@ -197,6 +205,8 @@ impl Node<'_> {
             Self::Annotate(_) | Self::Check(_) => "a sum in the file may name other games".into(),
             Self::Define(define) => format!("the definition of {}", define.definition.usage()),
             Self::Undefine(name) => format!("the definition of {name}"),
+            Self::Edit(definition) => format!("the definition of {}", definition.usage()),
+            Self::For(family) => family.detail(),
             Self::Prove(_) => "decides it with automata, for numbers of every size".into(),
             Self::Learn(_) => "guesses an automaton from ever larger tables, until one is proved".into(),
             Self::CongruentPiles(_) => "from the stored proof, for every sum".into(),

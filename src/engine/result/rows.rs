@@ -128,11 +128,31 @@ impl Rows {
     pub(crate) fn into_parts(self) -> (Stream, Index) {
         (self.stream.unwrap_or_else(|| Box::new(|_| Ok(false))), self.schema.index)
     }
+
+    /// The same with only the columns that are shown.
+    pub(crate) fn into_shown(self) -> (Stream, Index) {
+        let (selected, mut next) = (self.schema.selected.clone(), Batch::new(self.schema.columns.len()));
+        let (mut all, index) = self.into_parts();
+        let Some(selected) = selected else { return (all, index) };
+        let shown = move |batch: &mut Batch| {
+            next.clear();
+            let has_row = all(&mut next)?;
+            if has_row {
+                selected.iter().map(|&place| next.row(0).cell(place)).fold(batch, Batch::push);
+            }
+            Ok(has_row)
+        };
+        (Box::new(shown), Index::Place)
+    }
 }
 
 impl Listing for Rows {
     fn schema(&self) -> &Schema {
         &self.schema
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.report.is_waiting()
     }
 
     fn advance(&mut self, most: usize) -> Result<Option<&Batch>> {
@@ -144,6 +164,7 @@ impl Listing for Rows {
             // A stream whose rows come easily need not poll by itself.
             let polled = if self.batch.len() % POLLED_ROWS == POLLED_ROWS - 1 { self.control.check() } else { Ok(()) };
             match polled.and_then(|()| stream(&mut self.batch)) {
+                Ok(true) if self.report.is_waiting() => break,
                 Ok(true) => {}
                 ended => (self.stream, self.failure) = (None, ended.err()),
             }

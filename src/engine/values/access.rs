@@ -120,8 +120,11 @@ impl AccessPath {
         if !matches!(self.way, Way::Build(_) | Way::PastTable) || self.purpose == Purpose::Lookup {
             return Ok(self);
         }
-        let other = Self::plan(context, outcomes, self.level, self.purpose)?;
         let own = self.seconds()?;
+        if own <= QUICK_SECONDS && context.catalog.is_passing {
+            return Ok(self);
+        }
+        let other = Self::plan(context, outcomes, self.level, self.purpose)?;
         let is_cheaper = matches!(other.way, Way::Stored) || own > QUICK_SECONDS && 2.0 * other.seconds()? < own;
         Ok(if is_cheaper { other } else { self })
     }
@@ -155,7 +158,7 @@ impl AccessPath {
             Way::SeekPeriod => period_search::reach_or_prove(context, game, self.level)?,
             Way::Build(level) | Way::SearchOrBuild(level, _) => {
                 if self.purpose == Purpose::Compute {
-                    build::extend(&catalog.stored_table(game), level, context.control())?;
+                    build::extend(&catalog.table_to_store(game), level, context.control())?;
                 } else {
                     let control = context.budgeted();
                     control.unless_spent(build::extend(&*catalog.growing_table(game)?, level, &control))?;

@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::joined;
 use crate::engine::catalog::games;
 use crate::engine::context::Context;
+use crate::expr::arithmetic::Fault;
 use crate::game::Game;
 use crate::select::computed::{Computed, Outside, piles_of};
 use crate::select::matches::value_field;
@@ -64,6 +65,14 @@ impl Consulted {
     }
 }
 
+/// A position as `position` gives it.
+fn numbers_of(game: &Game, position: &Position) -> Result<Vec<i64>> {
+    match game.space.letters(&game.space.coordinates(position)) {
+        Some(letters) => Ok(letters.into_iter().map(|letter| (letter == b'1').into()).collect()),
+        None => position.piles().iter().map(|pile| pile.try_into().map_err(|_| Fault::Overflow.into())).collect(),
+    }
+}
+
 impl Lookups {
     /// Finds the games that the expressions name.
     pub fn bind<'a>(context: &Context, game: &Game, expressions: impl Iterator<Item = &'a Computed>) -> Result<Self> {
@@ -87,7 +96,8 @@ impl Lookups {
         let lookup = |name: Option<&str>, position: Option<&[i64]>, fields: &[i64]| {
             self.value(context, name, position, fields, row)
         };
-        evaluate(Outside { lookup: Some(&lookup), control: context.control() })
+        let position = || numbers_of(&self.games[0].game, &row());
+        evaluate(Outside { lookup: Some(&lookup), position: Some(&position), control: context.control() })
     }
 
     fn value(

@@ -5,6 +5,7 @@ use super::types::{adapt, fit, item_of, mismatch};
 use crate::base::error::{Error, Result, Span};
 use crate::base::text::{counted, quoted, suggestion};
 use crate::expr::tree::{Binary, Expr, Function, Node, Type, Unary};
+use crate::syntax::keywords;
 use crate::syntax::tree::{Expression, Name};
 
 /// How a function is called.
@@ -22,16 +23,21 @@ enum Signature {
     Fold(Binary, Function),
     /// So many arguments, with a list among them or as the result.
     Lists(Function, usize),
+    /// One list of numbers, for a number. The text states the function, as [`Checker::stated`] takes it.
+    StatedNumber(&'static str),
+    /// The same, for a partition.
+    StatedPartition(&'static str),
     Set,
     SomeImage,
 }
 
 /// Each function, as it is written.
-const FUNCTIONS: [(&str, Signature); 32] = [
+const FUNCTIONS: [(&str, Signature); keywords::FUNCTIONS.len()] = [
     ("abs(n)", Signature::Unary(Unary::Abs)),
     ("pow(n, k)", Signature::Binary(Binary::Power)),
     ("gcd(a, b)", Signature::Chain(Binary::Gcd)),
     ("lcm(a, b)", Signature::Chain(Binary::Lcm)),
+    ("valuation(n, b)", Signature::Binary(Binary::Valuation)),
     ("isqrt(n)", Signature::Unary(Unary::Isqrt)),
     ("log2(n)", Signature::Unary(Unary::Log2)),
     ("fib(n)", Signature::Unary(Unary::Fib)),
@@ -48,10 +54,12 @@ const FUNCTIONS: [(&str, Signature); 32] = [
     ("max(a, b)", Signature::Fold(Binary::Max, Function::Max)),
     ("sum(x for x in p)", Signature::Fold(Binary::Add, Function::Sum)),
     ("len(p)", Signature::Lists(Function::Len, 1)),
+    ("mex(p)", Signature::StatedNumber("min(k for k in 0..len(items) if not k in items)")),
     ("any(x > 1 for x in p)", Signature::Lists(Function::Any, 1)),
     ("all(x > 1 for x in p)", Signature::Lists(Function::All, 1)),
     ("sort(p)", Signature::Lists(Function::Sort, 1)),
     ("reverse(p)", Signature::Lists(Function::Reverse, 1)),
+    ("conjugate(p)", Signature::StatedPartition("[sum(x >= k for x in items) for k in 1..max([0] ++ items)]")),
     ("set(p, i, v, j, w)", Signature::Set),
     ("divisors(n)", Signature::Lists(Function::Divisors, 1)),
     ("primes(n)", Signature::Lists(Function::Primes, 1)),
@@ -66,11 +74,6 @@ fn name_of(usage: &'static str) -> &'static str {
     usage.split('(').next().unwrap_or_default()
 }
 
-/// The names of the functions.
-pub fn function_names() -> impl Iterator<Item = &'static str> {
-    FUNCTIONS.iter().map(|(usage, _)| name_of(usage))
-}
-
 impl Signature {
     /// What the function takes, if that is not `count` arguments.
     fn objection(self, count: usize) -> Option<String> {
@@ -79,6 +82,7 @@ impl Signature {
         };
         match self {
             Self::Unary(_) | Self::Test(_) | Self::SomeImage => exactly(1),
+            Self::StatedNumber(_) | Self::StatedPartition(_) => exactly(1),
             Self::Binary(_) => exactly(2),
             Self::Lists(_, wanted) => exactly(wanted),
             Self::Chain(_) => (count < 2).then(|| "two numbers or more".into()),
@@ -113,6 +117,8 @@ impl Checker<'_> {
                 self.in_pairs(function, arguments, span)
             }
             Signature::Lists(function, _) => self.of_lists(function, arguments, usage),
+            Signature::StatedNumber(body) => Ok((self.of_numbers(body, &arguments[0], span)?, Type::Number)),
+            Signature::StatedPartition(body) => Ok((self.of_numbers(body, &arguments[0], span)?, Type::Partition)),
             Signature::Set => self.set(arguments),
             Signature::SomeImage => self.some_image(&arguments[0], span),
         }
@@ -124,7 +130,11 @@ impl Checker<'_> {
                 "`split` can only be the whole option of a move".into(),
                 "give it a move of its own, with any condition after it: `split(a, b) if a != b`".into(),
             ),
-            "value" | "mex" => (
+            "previous" | "running" => (
+                format!("{} needs the rows of a result", quoted(name.text)),
+                "use it in a stage, as in `|> select heap - previous(heap) as gap`".into(),
+            ),
+            "value" => (
                 format!("{} has no meaning here", quoted(name.text)),
                 "rules list the options, never their values".into(),
             ),
@@ -138,10 +148,18 @@ impl Checker<'_> {
             ),
             _ => (
                 format!("unknown function {}", quoted(name.text)),
-                suggestion(name.text, function_names(), "`help where` lists the functions"),
+                suggestion(name.text, keywords::FUNCTIONS, "`help where` lists the functions"),
             ),
         };
         Error::input(message).at(&name.span).with_help(help)
+    }
+
+    fn of_numbers(&mut self, body: &str, argument: &Expression, span: &Span) -> Result<Node> {
+        let list = self.expression(argument)?;
+        if list.ty.depth() != 1 {
+            return Err(mismatch(&list, "a list of numbers"));
+        }
+        self.stated(body, list, span)
     }
 
     fn in_pairs(&mut self, function: Binary, arguments: &[Expression], span: &Span) -> Result<(Node, Type)> {
@@ -164,7 +182,9 @@ impl Checker<'_> {
                 name_of(usage)
             ))
             .at(&argument.span)
-            .with_help("it works within a row: to compare rows, write `order by` and `limit 1`, or `count … by`")),
+            .with_help(
+                "it works within a row; over the rows, write `|> summarize sum(…)`, or the same with `min` or `max`",
+            )),
             1 => Ok((Node::Call(function, vec![argument]), Type::Number)),
             _ => Err(mismatch(&argument, "a list of numbers")),
         }
@@ -231,5 +251,15 @@ fn result_type(function: Function, first: &mut Expr) -> Result<Type> {
             Ok(item.clone().list().list())
         }
         _ => item_of(first).map(|_| Type::Number),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_parser_knows_every_function() {
+        assert_eq!(FUNCTIONS.map(|(usage, _)| name_of(usage)), keywords::FUNCTIONS);
     }
 }

@@ -7,6 +7,7 @@ use super::types::{item_of, mismatch, unify};
 use crate::base::error::{Error, Result, Span};
 use crate::base::text::{joined, quoted, suggestion};
 use crate::expr::tree::{Clause, Expr, Node, Quantifier, Slot, Type, Variable};
+use crate::syntax::parse_expression;
 use crate::syntax::term::Term;
 use crate::syntax::tree::{self as typed, Expression, ExpressionKind, Name};
 
@@ -23,7 +24,17 @@ pub trait Scope {
         Err(term.error("another game's value cannot be used here"))
     }
 
-    /// Whether numbers have no bound, and quantifiers are allowed.
+    /// The meaning of a form that this scope alone has, such as `previous(…)`, if the expression is one.
+    fn own_form(&mut self, _expression: &Expression) -> Result<Option<(Node, Type)>> {
+        Ok(None)
+    }
+
+    /// Whether numbers have no bound.
+    fn is_exact(&self) -> bool {
+        self.is_proof()
+    }
+
+    /// Whether quantifiers are allowed.
     fn is_proof(&self) -> bool {
         false
     }
@@ -128,7 +139,16 @@ impl<'s> Checker<'s> {
 
     pub fn expression(&mut self, expression: &Expression) -> Result<Expr> {
         let span = &expression.span;
+        let is_variable = matches!(&expression.kind, ExpressionKind::Field(name) if self.variable(name).is_some());
+        if let Some(scope) = self.scope.as_mut().filter(|_| !is_variable)
+            && let Some((node, ty)) = scope.own_form(expression)?
+        {
+            return Ok(self.finish(node, ty, span));
+        }
         let (node, ty) = match &expression.kind {
+            ExpressionKind::Text(_) => Err(Error::input("text can only be compared with a column")
+                .at(span)
+                .with_help("do that in a stage, with `=` or `!=`, as in `|> where status = \"proved\"`")),
             ExpressionKind::Number(number) => self.literal(number, span),
             ExpressionKind::Decimal(_) => {
                 Err(Error::input("a number in an expression must be a whole number").at(span))
@@ -149,15 +169,39 @@ impl<'s> Checker<'s> {
     fn literal(&self, number: &BigUint, span: &Span) -> Result<(Node, Type)> {
         match number.to_i64() {
             Some(number) => Ok((Node::Number(number), Type::Number)),
-            None if self.is_proof() => Ok((Node::Big(number.clone().into()), Type::Number)),
+            None if self.scope.as_ref().is_some_and(|scope| scope.is_exact()) => {
+                Ok((Node::Big(number.clone().into()), Type::Number))
+            }
             None => Err(Error::limit("a number in an expression is past the limit of 2^63 - 1").at(span)),
         }
     }
 
-    fn name(&mut self, name: &Name) -> Result<(Node, Type)> {
+    fn variable(&self, name: &Name) -> Option<(Node, Type)> {
         let wanted = name.text.to_lowercase();
-        if let Some((_, node, ty)) = self.visible.iter().find(|(known, ..)| *known == wanted) {
-            return Ok((node.clone(), ty.clone()));
+        self.visible.iter().find(|(known, ..)| *known == wanted).map(|(_, node, ty)| (node.clone(), ty.clone()))
+    }
+
+    /// A function of one list that the language itself states: `body`, in which `items` is that list.
+    pub fn stated(&mut self, body: &str, list: Expr, span: &Span) -> Result<Node> {
+        fn point_at(expr: &mut Expr, span: &Span) {
+            expr.span = span.clone();
+            expr.children_mut().into_iter().for_each(|child| point_at(child, span));
+        }
+        // Its own names must not meet the user's.
+        let mut inner = Checker { variables: std::mem::take(&mut self.variables), ..Checker::for_rules() };
+        let slot = inner.declare(&Name { text: "items", span: span.clone() }, Type::Number.list())?;
+        let mut result = inner.expression(&parse_expression(body)?)?;
+        self.variables = inner.variables;
+        point_at(&mut result, span);
+        let only = self.finish(Node::Number(1), Type::Number, span);
+        let ty = result.ty.clone().list();
+        let results = self.finish(Node::Comprehension(Box::new(result), vec![Clause::Let(slot, list)]), ty, span);
+        Ok(Node::Index(Box::new([results, only])))
+    }
+
+    fn name(&mut self, name: &Name) -> Result<(Node, Type)> {
+        if let Some(variable) = self.variable(name) {
+            return Ok(variable);
         }
         if let Some(scope) = &mut self.scope {
             return Ok((Node::Field(scope.field(name)?), Type::Number));

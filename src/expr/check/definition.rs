@@ -1,21 +1,24 @@
 //! Checking a definition: its position, its moves, and the games that it borrows moves from.
 
+use std::mem::take;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::calls::function_names;
 use super::checker::Checker;
 use super::types::{adapt, mismatch};
 use crate::base::error::{Error, Result, Span};
 use crate::base::limits;
 use crate::base::text::{counted, joined, quoted};
+use crate::expr::argument::Argument;
+use crate::expr::fixed_piles::with_fixed_piles;
 use crate::expr::plain;
 use crate::expr::ruleset::{ANY_SIZE, Board, Move, Ruleset, Target};
 use crate::expr::tree::{Clause, Expr, Node, Type};
 use crate::syntax::expression::is_keyword;
+use crate::syntax::keywords::{FUNCTIONS, is_among};
 use crate::syntax::lexer::on_one_line;
 use crate::syntax::tree::{
-    self as typed, Declaration, Definition, Destination, Expression, ExpressionKind, Name, Pile,
+    self as typed, Declaration, Definition, Destination, Expression, ExpressionKind, Name, Parameter, Pile,
 };
 
 /// Finds the game after `moves of`, by its name with its parameters, such as `nimab(2,1)`.
@@ -25,12 +28,36 @@ pub type Lender<'a> = dyn FnMut(&str) -> Result<Arc<Ruleset>> + 'a;
 pub fn check_definition(definition: &Definition, lender: &mut Lender) -> Result<()> {
     // Rules have no fields, so one can stand for a number that is not known yet.
     let unknown = (0..definition.parameters.len()).map(Node::Field);
-    RulesChecker::run(definition, unknown, lender).map(drop)
+    RulesChecker::new(lender).run(definition, unknown).map(drop)
 }
 
 /// The rules, with these values for the parameters.
-pub fn instantiate(definition: &Definition, arguments: &[i64], lender: &mut Lender) -> Result<Ruleset> {
-    RulesChecker::run(definition, arguments.iter().copied().map(Node::Number), lender)
+pub fn instantiate(definition: &Definition, arguments: &[Argument], lender: &mut Lender) -> Result<Ruleset> {
+    let (mut nodes, mut fixed_piles) = (Vec::new(), Vec::new());
+    for (Parameter { name, .. }, argument) in definition.parameters.iter().zip(arguments) {
+        let number = |&number: &i64| Expr { node: Node::Number(number), ty: Type::Number, span: name.span.clone() };
+        nodes.push(match argument {
+            Argument::Number(number) => Node::Number(*number),
+            Argument::List(items) => Node::List(items.iter().map(number).collect()),
+            Argument::Any => {
+                require_free_field(name, None)?;
+                fixed_piles.push(name.text.to_lowercase());
+                Node::Field(fixed_piles.len() - 1)
+            }
+        });
+    }
+    let mut checker = RulesChecker::new(lender);
+    let rules = checker.run(definition, nodes.into_iter())?;
+    if fixed_piles.is_empty() {
+        return Ok(rules);
+    }
+    const HELP: &str = "take the values in turn, as in `for k in 1..9 { use GAME(k); … }`";
+    if let Some(span) = &checker.waits_for_a_parameter {
+        return Err(Error::input("this must be one number, so its parameter cannot be `*`").at(span).with_help(HELP));
+    }
+    let unordered = || Error::input("`*` adds a last pile, so it needs a heap or piles in order").with_help(HELP);
+    let rules = with_fixed_piles(&rules, &fixed_piles).ok_or_else(unordered)?;
+    limits::PILES.check(rules.board.slots()).map(|_| rules)
 }
 
 /// The fields that rows of piles or heaps have in any case.
@@ -42,36 +69,53 @@ struct RulesChecker<'l, 'a> {
     borrowed: Vec<Arc<Ruleset>>,
     /// False where the number of piles waits for a parameter.
     knows_pile_count: bool,
+    /// A constant that is not known yet, if there is one.
+    waits_for_a_parameter: Option<Span>,
 }
 
 impl<'l, 'a> RulesChecker<'l, 'a> {
-    fn run(
-        definition: &Definition,
-        arguments: impl Iterator<Item = Node>,
-        lender: &'l mut Lender<'a>,
-    ) -> Result<Ruleset> {
-        let mut rules = Self { checker: Checker::for_rules(), lender, borrowed: Vec::new(), knows_pile_count: true };
+    fn new(lender: &'l mut Lender<'a>) -> Self {
+        let (checker, borrowed) = (Checker::for_rules(), Vec::new());
+        Self { checker, lender, borrowed, knows_pile_count: true, waits_for_a_parameter: None }
+    }
+
+    fn run(&mut self, definition: &Definition, arguments: impl Iterator<Item = Node>) -> Result<Ruleset> {
         for (parameter, argument) in definition.parameters.iter().zip(arguments) {
-            rules.checker.bind(parameter, argument, Type::Number)?;
+            let ty = if parameter.is_list { Type::Number.list() } else { Type::Number };
+            self.checker.bind(&parameter.name, argument, ty)?;
         }
-        let board = rules.board(&definition.position)?;
-        let moves = definition.moves.iter().map(|step| rules.one_move(step, &board)).collect::<Result<_>>()?;
-        Ok(Ruleset { board, moves, borrowed: rules.borrowed, variables: rules.checker.variables, built_in: None })
+        let board = self.board(&definition.position)?;
+        let moves = definition.moves.iter().map(|step| self.one_move(step, &board)).collect::<Result<_>>()?;
+        let (borrowed, variables) = (take(&mut self.borrowed), take(&mut self.checker.variables));
+        Ok(Ruleset { board, moves, borrowed, variables, built_in: None })
     }
 
     /// A number that only parameters may enter. None if one of them is not known yet.
     fn constant(&mut self, expression: &Expression) -> Result<Option<i64>> {
+        self.evaluated(expression, Checker::number, plain::constant)
+    }
+
+    /// The same for anything that `check` takes, as `evaluate` gives it.
+    fn evaluated<T>(
+        &mut self,
+        expression: &Expression,
+        check: fn(&mut Checker<'static>, &Expression) -> Result<Expr>,
+        evaluate: fn(&Expr, usize) -> Result<T>,
+    ) -> Result<Option<T>> {
         let first_own = self.checker.variables.len();
-        let expr = self.checker.number(expression)?;
+        let expr = check(&mut self.checker, expression)?;
         if expr.contains(&|node| matches!(node, Node::Variable(slot) if *slot < first_own)) {
             return Err(Error::input("this must be the same for every position and move")
                 .at(&expression.span)
                 .with_help("use only numbers and the definition's own parameters"));
         }
         let is_known = !expr.contains(&|node| matches!(node, Node::Field(_)));
-        let number = is_known.then(|| plain::constant(&expr, self.checker.variables.len())).transpose();
+        if !is_known {
+            self.waits_for_a_parameter = Some(expression.span.clone());
+        }
+        let value = is_known.then(|| evaluate(&expr, self.checker.variables.len())).transpose();
         self.checker.variables.truncate(first_own);
-        number
+        value
     }
 
     fn board(&mut self, position: &Declaration) -> Result<Board> {
@@ -248,14 +292,13 @@ impl<'l, 'a> RulesChecker<'l, 'a> {
     }
 
     fn spelled(&mut self, argument: &Expression) -> Result<Option<String>> {
-        let is_function =
-            |name: &Name| name.text == "-" || function_names().any(|known| known.eq_ignore_ascii_case(name.text));
+        let is_function = |name: &Name| name.text == "-" || is_among(name.text, &FUNCTIONS);
         Ok(match &argument.kind {
             ExpressionKind::Decimal(code) => Some(code.to_string()),
             ExpressionKind::List(items) => self.spelled_list(items)?.map(|list| format!("[{list}]")),
             ExpressionKind::Field(word) if !self.checker.knows(word) => Some(word.text.to_lowercase()),
             ExpressionKind::Call(game, arguments) if !is_function(game) => self.spelled_call(game, arguments)?,
-            _ => self.constant(argument)?.map(|number| number.to_string()),
+            _ => self.evaluated(argument, Checker::expression, plain::written)?,
         })
     }
 }

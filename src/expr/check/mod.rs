@@ -6,14 +6,12 @@ mod definition;
 mod operators;
 mod types;
 
-#[cfg(feature = "internals")]
-pub use calls::function_names;
 pub use checker::Scope;
 pub use definition::{check_definition, instantiate};
 
-use super::tree::Formula;
+use super::tree::{Formula, Loops};
 use crate::base::error::Result;
-use crate::syntax::tree::Expression;
+use crate::syntax::tree::{Clause, Expression};
 use checker::Checker;
 
 /// An expression that must be a condition.
@@ -28,4 +26,10 @@ pub fn number(expression: &Expression, scope: &mut dyn Scope) -> Result<Formula>
     let mut checker = Checker::for_query(scope);
     let root = checker.number(expression)?;
     Ok(Formula { root, variables: checker.variables })
+}
+
+/// Clauses that see nothing from outside, and some numbers or lists in their variables.
+pub fn loops(clauses: &[Clause], items: &[Expression]) -> Result<Loops> {
+    let mut checker = Checker::for_rules();
+    Ok(Loops { clauses: checker.clauses(clauses)?, items: checker.expressions(items)?, slots: checker.variables.len() })
 }

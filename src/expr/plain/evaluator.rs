@@ -33,6 +33,11 @@ pub trait Host {
         Err(Error::input("the value of another position cannot be used here"))
     }
 
+    /// The parts, the letters or the counts of the row's own position.
+    fn position(&self) -> Result<Vec<i64>> {
+        Err(Error::input("`position` cannot be used here"))
+    }
+
     /// Whether the fields of some symmetric image of the row pass the test.
     fn any_image(&self, fields: &[i64], test: &mut dyn FnMut(&[i64]) -> Result<bool>) -> Result<bool> {
         test(fields)

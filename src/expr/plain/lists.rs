@@ -25,6 +25,7 @@ impl Evaluator<'_> {
             Node::If(parts) => return self.branch(parts).and_then(|branch| self.list(branch)),
             Node::Index(pair) => return self.item(pair),
             Node::Slice(parts) => self.slice(parts)?,
+            Node::Call(Function::Position, _) => Value::numbers(self.host.position()?)?,
             Node::Call(function, arguments) if !is_generated(&expr.node) => self.list_call(*function, arguments)?,
             _ => {
                 let mut list = List::default();

@@ -12,10 +12,28 @@ mod value;
 pub use evaluator::{A_STEP, Evaluator, Host, NoHost};
 pub use moves::{effort, options};
 
-use super::tree::Expr;
+use super::tree::{Expr, Loops};
 use crate::base::error::Result;
+use evaluator::{GO_ON, STOP};
 
 /// The value of a number that needs nothing from outside, and whose variables lie in the first `slots` slots.
 pub fn constant(expr: &Expr, slots: usize) -> Result<i64> {
     Evaluator::new(slots, &[], &NoHost).number(expr)
+}
+
+/// The same for a number or a list, as it would be typed.
+pub fn written(expr: &Expr, slots: usize) -> Result<String> {
+    Ok(Evaluator::new(slots, &[], &NoHost).value(expr)?.written())
+}
+
+/// Hands `visit` the items for each way through the loops, as they would be typed, until it says `false`.
+pub fn run_loops(loops: &Loops, host: &dyn Host, visit: &mut dyn FnMut(Vec<Result<String>>) -> bool) -> Result<()> {
+    let mut evaluator = Evaluator::new(loops.slots, &[], host);
+    // They are as long as the user has asked for, and the host can stop them.
+    evaluator.most_steps = u64::MAX;
+    let flow = evaluator.run(&loops.clauses, &mut |evaluator| {
+        let items = loops.items.iter().map(|item| Ok(evaluator.value(item)?.written())).collect();
+        if visit(items) { GO_ON } else { STOP }
+    });
+    flow.map(drop)
 }

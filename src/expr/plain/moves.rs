@@ -9,9 +9,12 @@ use super::value::Value;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::{LIST, MOVES};
-use crate::base::text::{counted, joined, printable};
+use crate::base::text::{clipped, counted, joined};
 use crate::expr::ruleset::{Board, Move, Ruleset, Target};
 use crate::expr::tree::Expr;
+
+/// The most characters of a position or a move in a message.
+const WIDEST: usize = 120;
 
 /// Receives each option, as the positions that it is the sum of. Unless the move is a `split` there is exactly one.
 pub type Visit<'a> = dyn FnMut(&[&[i64]]) -> Flow + 'a;
@@ -33,7 +36,7 @@ pub fn options(rules: &Ruleset, position: &[i64], control: &Control, visit: &mut
     let mut evaluator = Evaluator::new(rules.variables.len(), &[], control);
     let flow = Lister::new(rules, position).list(&mut evaluator, &mut counting).map_err(|error| match error.kind() {
         ErrorKind::Cancelled => error,
-        _ => error.within(format_args!("at position {}", clipped(&rules.board.written(position)))),
+        _ => error.within(format_args!("at position {}", clipped(&rules.board.written(position), WIDEST))),
     });
     let flow = visitor_failure.map_or(flow, Err)?;
     evaluator.poll().map(|()| flow)
@@ -108,8 +111,8 @@ impl<'r> Lister<'r> {
         let loops = evaluator.failed_within.iter().rev();
         let values =
             joined(loops.map(|&slot| format!("{} = {}", self.rules.variables[slot].name, evaluator.slots[slot])), ", ");
-        let with = if values.is_empty() { values } else { format!(" with {}", clipped(&values)) };
-        error.within(format_args!("in the move `{}`{with}", clipped(&step.text)))
+        let with = if values.is_empty() { values } else { format!(" with {}", clipped(&values, WIDEST)) };
+        error.within(format_args!("in the move `{}`{with}", clipped(&step.text, WIDEST)))
     }
 
     fn follow(&mut self, target: &Target, evaluator: &mut Evaluator, visit: &mut Visit) -> Flow {
@@ -204,14 +207,5 @@ impl<'r> Lister<'r> {
         let parts: SmallVec<[&[i64]; 4]> =
             starts.zip(&self.ends).map(|(&start, &end)| &self.numbers[start..end]).collect();
         visit(&parts)
-    }
-}
-
-/// Text for a message: safe to print, and of a length that leaves the rest readable.
-fn clipped(text: &str) -> String {
-    const MOST: usize = 120;
-    match text.char_indices().nth(MOST) {
-        Some((end, _)) => format!("{}...", printable(&text[..end])),
-        None => printable(text),
     }
 }

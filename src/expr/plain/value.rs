@@ -53,6 +53,14 @@ impl Value {
         Ok(list.into())
     }
 
+    /// In full, as it would be typed.
+    pub fn written(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::List(list) => format!("[{}]", joined(list.items.iter().map(Self::written), ",")),
+        }
+    }
+
     pub fn numbers(numbers: impl IntoIterator<Item = i64>) -> Result<Self> {
         Self::list(numbers.into_iter().map(Self::Number))
     }
@@ -75,10 +83,6 @@ impl From<List> for Value {
 /// For messages, so a long list is cut short.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => write!(f, "{number}"),
-            Self::List(list) if list.size > 24 => f.write_str("[...]"),
-            Self::List(list) => write!(f, "[{}]", joined(&list.items, ",")),
-        }
+        if self.size() > 24 { f.write_str("[...]") } else { f.write_str(&self.written()) }
     }
 }

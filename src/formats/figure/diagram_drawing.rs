@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::diagram::{Diagram, hook_lengths};
 use super::drawing::{Anchor, Colour, Drawing, PathPart, segment, text_width};
 use super::palette;
-use crate::base::text::joined;
+use crate::base::text::{clipped, joined};
 use crate::space::coins::Coins;
 use crate::space::sketch::Sketch;
 
@@ -29,10 +29,6 @@ struct Sheet {
     top: f32,
 }
 
-fn clipped(text: &str) -> String {
-    text.char_indices().nth(LETTERS).map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
-}
-
 impl Sheet {
     /// Takes the room of something that was drawn from the left margin.
     fn advance(&mut self, width: f32, height: f32) {
@@ -41,7 +37,7 @@ impl Sheet {
     }
 
     fn caption(&mut self, text: &str) {
-        let text = clipped(text);
+        let text = clipped(text, LETTERS);
         self.drawing.text(&text, [MARGIN, self.top + TEXT_SIZE / 2.0], TEXT_SIZE, Anchor::Start);
         self.advance(text_width(&text, TEXT_SIZE), TEXT_SIZE + 6.0);
     }
@@ -92,7 +88,7 @@ impl Sheet {
             let whole = size.to_usize().filter(|&size| size <= TOKENS_DRAWN);
             let drawn = whole.unwrap_or(TOKENS_DRAWN);
             let centres = (0..drawn).map(|place| [wall + (place as f32 + 0.8) * TOKEN, middle]).collect();
-            let number = clipped(&if whole.is_some() { size.to_string() } else { format!("... {size}") });
+            let number = clipped(&if whole.is_some() { size.to_string() } else { format!("... {size}") }, LETTERS);
             let end = wall + (drawn as f32 + 0.7) * TOKEN;
             self.drawing.text(name, [wall - 4.0, middle], TEXT_SIZE, Anchor::End);
             self.drawing.dots(centres, palette::POINT, 0.8 * TOKEN);

@@ -53,6 +53,9 @@ pub trait Encoder {
 
     fn row(&mut self, row: BatchRow, out: &mut Vec<u8>) -> Result<()>;
 
+    /// Called when the next row will be a while.
+    fn pause(&mut self, _out: &mut Vec<u8>) {}
+
     /// Called after the last row, or with `false` after an error.
     fn end(&mut self, _is_whole: bool, _out: &mut Vec<u8>) -> Result<()> {
         Ok(())

@@ -163,6 +163,13 @@ impl Encoder for AlignedRows<'_> {
         Ok(())
     }
 
+    fn pause(&mut self, out: &mut Vec<u8>) {
+        // Only a terminal's layout may depend on when the rows come.
+        if self.room.is_some() {
+            self.release(out);
+        }
+    }
+
     fn end(&mut self, _: bool, out: &mut Vec<u8>) -> Result<()> {
         self.release(out);
         Ok(())

@@ -73,8 +73,12 @@ pub fn write(rows: &mut dyn Listing, options: &Options, out: &mut dyn Write, con
         let Some(batch) = next.filter(|_| !written.is_cut) else { break Ok(()) };
         written.rows += batch.len() as u64;
         let encoded = batch.rows().try_for_each(|row| encoder.row(row, &mut buffer));
-        if buffer.len() >= CHUNK {
-            out.write_all(&buffer).map_err(write_error)?;
+        let is_waiting = rows.is_waiting();
+        if is_waiting {
+            encoder.pause(&mut buffer);
+        }
+        if is_waiting || buffer.len() >= CHUNK {
+            out.write_all(&buffer).and_then(|()| if is_waiting { out.flush() } else { Ok(()) }).map_err(write_error)?;
             buffer.clear();
         }
         match encoded.and_then(|()| control.check()).and_then(|()| rows.advance(wanted(written.rows))) {

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use crate::base::control::Control;
+use crate::base::limits;
 use crate::base::nimber::Statistic;
 use crate::game::formulas::{Formulas, replaced, theory_of};
 use crate::game::options::{Flow, Visit, lower_one};
@@ -13,13 +14,15 @@ use crate::game::rules::{Built, Rules};
 use crate::game::shape::Structure;
 use crate::game::theory::{Known, Shortlist, Theory};
 use crate::space::Space;
+use crate::space::field::MOST_PILES;
 use crate::space::piles::Piles;
 use crate::syntax::term::Term;
 
 pub struct Nim(pub usize);
 
 pub fn build(parameters: &[Term]) -> Built {
-    Ok(Arc::new(Nim(parameters[0].piles()?)))
+    let piles = parameters[0].within(limits::HEAPS, parameters[0].positive("the number of piles n")?)?;
+    Ok(Arc::new(Nim(piles as usize)))
 }
 
 pub fn nim_sum(piles: &[BigUint]) -> BigUint {
@@ -47,7 +50,7 @@ impl Rules for Nim {
     }
 
     fn structure(&self) -> Structure {
-        Structure::AnyPiles(1)
+        if self.0 <= MOST_PILES { Structure::AnyPiles(1) } else { Structure::General }
     }
 
     fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {

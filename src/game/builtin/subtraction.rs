@@ -16,6 +16,8 @@ pub const NAMED_SETS: [&str; 3] = ["squares", "primes", "fibonacci"];
 
 enum Subtraction {
     Finite(Vec<u64>),
+    /// Every amount but these.
+    Except(Vec<u64>),
     Squares,
     /// The primes found so far, from 2 on without a gap.
     Primes(RwLock<Vec<u64>>),
@@ -28,17 +30,25 @@ pub fn build(parameters: &[Term]) -> Built {
             ("squares", 0) => Subtraction::Squares,
             ("primes", 0) => Subtraction::Primes(RwLock::new(vec![2, 3])),
             ("fibonacci", 0) => Subtraction::Fibonacci,
+            ("except", 1..) => Subtraction::Except(amounts(listed(inner))?),
             _ => {
                 return Err(term.error("unknown set of amounts").with_help(suggestion(
                     name,
                     NAMED_SETS,
-                    "the named sets are squares, primes and fibonacci",
+                    "the named sets are squares, primes, fibonacci and except(a,b,…)",
                 )));
             }
         },
-        [Term { kind: TermKind::List(items), .. }] if !items.is_empty() => Subtraction::Finite(amounts(items)?),
-        _ => Subtraction::Finite(amounts(parameters)?),
+        _ => Subtraction::Finite(amounts(listed(parameters))?),
     }))
+}
+
+/// The amounts may be given one by one, or as one list.
+fn listed<'t, 'a>(parameters: &'t [Term<'a>]) -> &'t [Term<'a>] {
+    match parameters {
+        [Term { kind: TermKind::List(items), .. }] if !items.is_empty() => items,
+        _ => parameters,
+    }
 }
 
 /// Takes each prime up to `heap`, finding more of them only as the visitor asks.
@@ -64,6 +74,7 @@ impl Rules for Subtraction {
     fn name(&self) -> String {
         let set = match self {
             Self::Finite(amounts) => &joined(amounts, ","),
+            Self::Except(amounts) => &format!("except({})", joined(amounts, ",")),
             Self::Squares => NAMED_SETS[0],
             Self::Primes(_) => NAMED_SETS[1],
             Self::Fibonacci => NAMED_SETS[2],
@@ -81,6 +92,9 @@ impl Rules for Subtraction {
         let take = |amount| visit(&[&[heap - amount]]);
         match self {
             Self::Finite(amounts) => amounts.iter().copied().take_while(fits).try_for_each(take),
+            Self::Except(amounts) => {
+                (1..=heap).filter(|amount| amounts.binary_search(amount).is_err()).try_for_each(take)
+            }
             Self::Squares => (1..=heap.isqrt()).map(|root| root * root).try_for_each(take),
             Self::Primes(primes) => take_primes(primes, heap, take),
             Self::Fibonacci => fibonacci().take_while(fits).try_for_each(take),

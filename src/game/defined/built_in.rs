@@ -167,6 +167,9 @@ fn subtraction(amounts: &[Term]) -> Text {
         "squares" => "n - k^2 for k in 1..isqrt(n)".into(),
         "primes" => "n-k for k in primes(n)".into(),
         "fibonacci" => "n-k for k in 1..n if isfib(k)".into(),
+        set if let Some(amounts) = set.strip_prefix("except(") => {
+            format!("n-k for k in 1..n if not k in [{}]", amounts.trim_end_matches(')'))
+        }
         amounts => format!("n-k for k in [{amounts}]"),
     }])
 }

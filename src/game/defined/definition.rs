@@ -8,6 +8,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::{BORROWED, DEFINITION, NAME};
 use crate::base::nimber::Statistic;
 use crate::base::text::{counted, joined, quoted, short_hash};
+use crate::expr::argument::Argument;
 use crate::expr::canonical;
 use crate::expr::check::{check_definition, instantiate};
 use crate::expr::ruleset::{Board, Ruleset};
@@ -35,6 +36,8 @@ pub struct Definition {
     pub name: String,
     /// The names of the parameters.
     pub parameters: Vec<String>,
+    /// For each of them, whether it is a list.
+    are_lists: Vec<bool>,
     /// The `define` command.
     pub text: String,
     /// What the names after `moves of` meant at `define`, unless they are built in.
@@ -68,9 +71,10 @@ impl Definition {
     pub fn new(typed: &typed::Definition, find: &Finder) -> Result<Self> {
         let name = checked_name(&typed.name)?;
         DEFINITION.check(typed.text.len()).map_err(|error| error.at(&typed.name.span))?;
-        let parameters = typed.parameters.iter().map(|parameter| parameter.text.to_lowercase()).collect();
+        let parameters = typed.parameters.iter().map(|parameter| parameter.name.text.to_lowercase()).collect();
+        let are_lists = typed.parameters.iter().map(|parameter| parameter.is_list).collect();
         let text = format!("define {}", typed.text);
-        let mut definition = Self { name, parameters, text, lenders: Vec::new(), borrowings: 0 };
+        let mut definition = Self { name, parameters, are_lists, text, lenders: Vec::new(), borrowings: 0 };
         for step in &typed.moves {
             if let Destination::MovesOf(game, arguments, span) = &step.destination {
                 definition.borrow(find(game)?, arguments.len()).map_err(|error| error.at(span))?;
@@ -104,7 +108,9 @@ impl Definition {
 
     /// A valid name, if small values for the parameters give one.
     pub fn example(&self) -> String {
-        let mut trials = [2, 1, 3, 0].into_iter().map(|value| vec![value; self.parameters.len()]);
+        let argument = |value, is_list| if is_list { Argument::List(vec![value]) } else { Argument::Number(value) };
+        let all = |value| self.are_lists.iter().map(|&is_list| argument(value, is_list)).collect::<Vec<_>>();
+        let mut trials = [2, 1, 3, 0].into_iter().map(all);
         trials.find(|arguments| self.ruleset(arguments).is_ok()).map_or_else(String::new, |valid| self.call(&valid))
     }
 
@@ -149,14 +155,25 @@ impl Definition {
     }
 
     /// The values that these terms give the parameters.
-    pub fn arguments(&self, terms: &[Term]) -> Result<Vec<i64>> {
+    pub fn arguments(&self, terms: &[Term]) -> Result<Vec<Argument>> {
         self.require_arity(terms.len())?;
-        terms.iter().zip(&self.parameters).map(|(term, name)| term.integer(name)).collect()
+        let argument = |((term, name), is_list): ((&Term, &String), &bool)| match term.kind {
+            _ if *is_list => {
+                let item = |item: &Term| item.integer(&format!("an item of {name}"));
+                term.list(name)?.iter().map(item).collect::<Result<_>>().map(Argument::List)
+            }
+            TermKind::Any => Ok(Argument::Any),
+            _ => term.integer(name).map(Argument::Number),
+        };
+        terms.iter().zip(&self.parameters).zip(&self.are_lists).map(argument).collect()
     }
 
     /// The rules for these values of the parameters.
-    pub fn ruleset(&self, arguments: &[i64]) -> Result<Ruleset> {
+    pub fn ruleset(&self, arguments: &[Argument]) -> Result<Ruleset> {
         self.require_arity(arguments.len())?;
+        if !arguments.iter().map(|argument| matches!(argument, Argument::List(_))).eq(self.are_lists.iter().copied()) {
+            return Err(Error::input(format!("`{}` does not fit `{}`", self.call(arguments), self.usage())));
+        }
         let rules = instantiate(&parse_definition(&self.text)?, arguments, &mut |game| self.lend(game));
         // No caret can point into a text that is not the command in hand.
         rules.map_err(|error| match error.span().and_then(|span| self.text.get(span)) {

@@ -8,6 +8,7 @@ use super::definition::{Definition, TABLE_PREFIX, game_name, is_reserved, table_
 use super::rules::Defined;
 
 use crate::base::error::{Error, Result};
+use crate::expr::argument::Argument;
 use crate::game::recipe::Recipe;
 use crate::game::{Game, registry, shipped};
 use crate::syntax::parse_term;
@@ -53,7 +54,7 @@ pub trait Directory {
     }
 
     /// The table that each name gives with these arguments, with that call. The user's names come before the shipped ones.
-    fn tables_with(&self, arguments: &[i64]) -> BTreeMap<String, String> {
+    fn tables_with(&self, arguments: &[Argument]) -> BTreeMap<String, String> {
         let names =
             self.own_names().unwrap_or_default().into_iter().chain(shipped::all().map(|game| game.name.to_owned()));
         let definitions: Vec<_> = names.filter_map(|name| self.find(&name).ok().flatten()).collect();

@@ -10,6 +10,7 @@ use super::shape;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::joined;
+use crate::expr::argument::Argument;
 use crate::expr::plain;
 use crate::expr::ruleset::{ANY_SIZE, Board, Ruleset};
 use crate::game::options::{Flow, GO_ON, Stop, Visit, completed};
@@ -36,7 +37,7 @@ pub struct Defined {
 
 impl Defined {
     /// The game for these values of the parameters.
-    pub fn new(definition: &Definition, arguments: Vec<i64>) -> Result<Self> {
+    pub fn new(definition: &Definition, arguments: Vec<Argument>) -> Result<Self> {
         let ruleset = Arc::new(definition.ruleset(&arguments)?);
         Ok(Self {
             space: space_of(&ruleset),
@@ -80,7 +81,7 @@ fn space_of(rules: &Ruleset) -> Arc<dyn Space> {
     }
 }
 
-fn about(definition: &Definition, arguments: &[i64], board: &Board) -> [String; 2] {
+fn about(definition: &Definition, arguments: &[Argument], board: &Board) -> [String; 2] {
     let values = definition.parameters.iter().zip(arguments).map(|(name, value)| format!("{name} = {value}"));
     let with = if arguments.is_empty() { String::new() } else { format!(", with {}", joined(values, ", ")) };
     match shipped::find(&definition.name).filter(|game| game.text == definition.text) {

@@ -3,6 +3,8 @@
 //! In the files here a blank line parts the games. Each has a comment that sums it up, one that starts `Known:`, and, if it has
 //! parameters, one that starts `Example:`.
 
+use std::sync::LazyLock;
+
 const FILES: [&str; 4] =
     [include_str!("heaps.txt"), include_str!("piles.txt"), include_str!("partitions.txt"), include_str!("words.txt")];
 
@@ -30,7 +32,9 @@ impl Shipped {
 
 /// Every shipped game.
 pub fn all() -> impl Iterator<Item = Shipped> {
-    FILES.iter().flat_map(|file| file.split("\n\n")).filter_map(entry)
+    static ALL: LazyLock<Vec<Shipped>> =
+        LazyLock::new(|| FILES.iter().flat_map(|file| file.split("\n\n")).filter_map(entry).collect());
+    ALL.iter().copied()
 }
 
 /// The shipped game of this name.

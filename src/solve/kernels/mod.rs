@@ -1,5 +1,6 @@
 //! The tuned solvers, each for one shape of moves.
 
+pub mod amounts;
 pub mod bitsets;
 pub mod circle;
 pub mod clipped;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::base::control::Control;
 use crate::base::error::Error;
-use crate::base::text::{counted, joined, printable};
+use crate::base::text::{clipped, counted, joined};
 use crate::expr::plain;
 use crate::expr::ruleset::Ruleset;
 use crate::game::Game;
@@ -15,15 +15,8 @@ pub const SHOWN: usize = 8;
 /// The most characters of a position or a move.
 const WIDEST: usize = 80;
 
-fn clipped(text: &str) -> String {
-    match text.char_indices().nth(WIDEST) {
-        Some((end, _)) => format!("{}...", printable(&text[..end])),
-        None => printable(text),
-    }
-}
-
 fn written(game: &Game, line: &[Vec<u64>]) -> String {
-    joined(line.iter().map(|position| clipped(&game.space.write(&game.space.position(position)))), " -> ")
+    joined(line.iter().map(|position| clipped(&game.space.write(&game.space.position(position)), WIDEST)), " -> ")
 }
 
 /// The text of a move that leads from one position to the other, in a defined game.
@@ -38,7 +31,7 @@ fn move_between(game: &Game, from: &[u64], to: &[u64]) -> Option<String> {
     };
     let found =
         rules.moves.iter().find(|&step| leads_there(Ruleset { moves: vec![step.clone()], ..(*rules).clone() }))?;
-    Some(clipped(&found.text))
+    Some(clipped(&found.text, WIDEST))
 }
 
 /// Names the move of a step that made the position no smaller, since that is the likely mistake.

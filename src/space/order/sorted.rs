@@ -1,5 +1,7 @@
 //! Interchangeable piles, by the largest, then the next largest, and so on.
 
+use smallvec::SmallVec;
+
 use super::Order;
 use crate::space::field::MOST_PILES;
 
@@ -49,8 +51,7 @@ pub fn with_sorted<R>(position: &[u64], use_sorted: impl FnOnce(&[u64]) -> R) ->
     if position.is_sorted() {
         return use_sorted(position);
     }
-    let piles = &mut [0; MOST_PILES][..position.len()];
-    piles.copy_from_slice(position);
+    let mut piles = SmallVec::<[u64; MOST_PILES]>::from_slice(position);
     piles.sort_unstable();
-    use_sorted(piles)
+    use_sorted(&piles)
 }

@@ -10,3 +10,4 @@ mod published;
 mod random;
 mod shipped;
 mod spaces;
+mod words;

@@ -3,10 +3,11 @@
 #[path = "../../fuzz/rules.rs"]
 mod checks;
 
-use grundydb::internals::expr::check::{self, Scope, function_names};
+use grundydb::internals::expr::check::{self, Scope};
 use grundydb::internals::expr::plain::{Evaluator, NoHost};
 use grundydb::internals::expr::row::RowFunction;
 use grundydb::internals::game::shipped;
+use grundydb::internals::syntax::keywords::FUNCTIONS;
 use grundydb::internals::syntax::tree::Name;
 use grundydb::internals::syntax::{lexer, parse_expression};
 use rand::seq::IndexedRandom;
@@ -26,7 +27,7 @@ fn pick<'a>(random: &mut ChaCha8Rng, words: &'a str) -> &'a str {
 fn shipped_rules_with_a_few_tokens_changed() {
     let mut random = ChaCha8Rng::seed_from_u64(11);
     let games: Vec<_> = shipped::all().collect();
-    let functions: Vec<_> = function_names().collect();
+    let functions = FUNCTIONS;
     let (mut passed, total) = (0, rounds(6_000));
     for _ in 0..total {
         let text = games.choose(&mut random).unwrap().text;
@@ -52,7 +53,7 @@ fn untyped(random: &mut ChaCha8Rng, depth: u32) -> String {
         return pick(random, "0 1 3 -1 2^62 p p p[1] [] [p] (1=1)").into();
     }
     let [a, b, c] = [(); 3].map(|()| untyped(random, depth - 1));
-    let function = *function_names().collect::<Vec<_>>().choose(random).unwrap();
+    let function = *FUNCTIONS.choose(random).unwrap();
     match random.random_range(0..9) {
         0 | 1 => format!("({a} {} {b})", pick(random, "+ / .. ++ = < in and xor")),
         2 | 3 => format!("{function}({a})"),

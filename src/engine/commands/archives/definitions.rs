@@ -7,7 +7,7 @@ use crate::engine::catalog::definitions::StoredDefinitions;
 use crate::engine::catalog::games;
 use crate::engine::context::Context;
 use crate::game::defined::{Definition, Directory, TABLE_PREFIX};
-use crate::game::recipe::Bundle;
+use crate::game::recipe::{Bundle, Recipe};
 use crate::game::shipped;
 use crate::store::documents::collection::Topic;
 
@@ -22,7 +22,7 @@ fn table_named(context: &Context, game: &str) -> Result<Option<String>> {
 
 /// The names whose definitions give the table `rules`, which is that of a plain defined game.
 pub fn leading_to(context: &Context, rules: &str) -> Result<Vec<String>> {
-    let Some((_, arguments)) = context.collection(Topic::Rules).get::<(Bundle, Vec<i64>)>(rules)? else {
+    let Some(Recipe { arguments, .. }) = context.collection(Topic::Rules).get(rules)? else {
         return Ok(Vec::new());
     };
     let arguments = if arguments.is_empty() { String::new() } else { format!("({})", joined(arguments, ",")) };

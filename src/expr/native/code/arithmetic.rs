@@ -108,7 +108,7 @@ impl Emitter<'_> {
                 let one = self.constant(1);
                 Number { value: self.builder.ins().ishl(one, b.value), least: 1, most: 1 << b.most.clamp(0, 62) }
             }
-            Binary::Power | Binary::Gcd | Binary::Lcm => {
+            Binary::Power | Binary::Gcd | Binary::Lcm | Binary::Valuation => {
                 let result = self.call(routines::binary(function)?, &[a.value, b.value]);
                 match function {
                     Binary::Gcd if a.least >= 0 && b.least >= 0 => Number::up_to(result, a.most.max(b.most)),

@@ -49,6 +49,7 @@ fn counted(work: &mut Workspace, function: Unary, n: i64) -> Option<i64> {
 pub fn binary(function: Binary) -> Option<Routine> {
     Some(match function {
         Binary::Power => |_, [a, b, ..]| arithmetic::binary(Binary::Power, a, b).ok(),
+        Binary::Valuation => |_, [a, b, ..]| arithmetic::binary(Binary::Valuation, a, b).ok(),
         Binary::Lcm => |work, [a, b, ..]| {
             work.arithmetic += arithmetic::binary_work(Binary::Lcm);
             arithmetic::binary(Binary::Lcm, a, b).ok()

@@ -1,6 +1,6 @@
 //! Making and rewriting expressions. They carry no span, since every message comes from the plain evaluator.
 
-use crate::expr::tree::{Binary, Clause, Comparison, Expr, Node, Slot, Type};
+use crate::expr::tree::{Binary, Comparison, Expr, Node, Slot, Type};
 
 /// A node with its type.
 pub fn typed(node: Node, ty: Type) -> Expr {
@@ -63,34 +63,11 @@ pub fn are_alike(left: &Expr, right: &Expr) -> bool {
     same_node && left.children().into_iter().zip(right.children()).all(|(a, b)| are_alike(a, b))
 }
 
-/// The expressions directly inside one, to be changed in place.
-pub fn children_mut(expr: &mut Expr) -> Vec<&mut Expr> {
-    match &mut expr.node {
-        Node::Number(_) | Node::Big(_) | Node::Variable(_) | Node::Field(_) => Vec::new(),
-        Node::Unary(_, inner) | Node::Not(inner) | Node::Quantified(_, _, inner) | Node::SomeImage(inner) => {
-            vec![inner]
-        }
-        Node::Binary(_, pair) | Node::Compare(_, pair) | Node::Logic(_, pair) => pair.iter_mut().collect(),
-        Node::Range(pair) | Node::Index(pair) => pair.iter_mut().collect(),
-        Node::If(triple) | Node::Slice(triple) => triple.iter_mut().collect(),
-        Node::List(items) | Node::Call(_, items) => items.iter_mut().collect(),
-        Node::Comprehension(item, clauses) => clauses.iter_mut().map(clause_mut).chain([&mut **item]).collect(),
-        Node::Value { position, .. } => position.as_deref_mut().into_iter().collect(),
-    }
-}
-
-/// The list, the condition or the value of a clause.
-pub fn clause_mut(clause: &mut Clause) -> &mut Expr {
-    match clause {
-        Clause::For(_, expr) | Clause::If(expr) | Clause::Let(_, expr) => expr,
-    }
-}
-
 /// Puts `value` wherever the expression reads a variable.
 pub fn substitute(expr: &mut Expr, slot: Slot, value: &Expr) {
     match expr.node {
         Node::Variable(used) if used == slot => expr.node = value.node.clone(),
-        _ => children_mut(expr).into_iter().for_each(|child| substitute(child, slot, value)),
+        _ => expr.children_mut().into_iter().for_each(|child| substitute(child, slot, value)),
     }
 }
 

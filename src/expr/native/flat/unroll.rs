@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::build::{binary, children_mut, compare, is_atom, number, size, typed, variable};
+use super::build::{binary, compare, is_atom, number, size, typed, variable};
 use super::fold::Folder;
 use crate::expr::tree::{Binary, Clause, Comparison, Expr, Function, Node, Slot, Type};
 
@@ -83,7 +83,7 @@ impl Unroller {
                 }
                 _ => {}
             }
-            children_mut(expr).into_iter().try_for_each(|child| this.simplify(child, INNER))?;
+            expr.children_mut().into_iter().try_for_each(|child| this.simplify(child, INNER))?;
             if let Some(folded) = folder.fold(expr) {
                 expr.node = folded;
                 this.spend(if expr.ty.is_list() { size(expr) } else { 0 })?;

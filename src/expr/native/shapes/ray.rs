@@ -5,7 +5,7 @@
 
 use super::linear::{STEEPEST, slope};
 use crate::expr::native::flat::FlatMove;
-use crate::expr::native::flat::build::{at, binary, clause_mut, number, substitute, typed, uses};
+use crate::expr::native::flat::build::{at, binary, number, substitute, typed, uses};
 use crate::expr::tree::{Binary, Clause, Comparison, Expr, Logic, Node, Slot, Unary};
 
 /// A move that would take more rays than this is walked.
@@ -42,7 +42,7 @@ pub fn rays(step: &FlatMove, piles: usize) -> Option<Vec<Ray>> {
             clause if !uses(clause.expr(), k) => clauses.push(clause),
             Clause::Let(slot, value) => {
                 slope(&value, k)?;
-                let readers = later.iter_mut().map(clause_mut).chain(&mut option);
+                let readers = later.iter_mut().map(Clause::expr_mut).chain(&mut option);
                 readers.for_each(|reader| substitute(reader, slot, &value));
             }
             Clause::If(Expr { node: Node::Logic(Logic::And, pair), .. }) => {

@@ -1,0 +1,163 @@
+//! Running members on every core, a few ahead of the one whose rows are being read.
+//!
+//! One thread writes the members out, in runs. Workers take the runs in order, and the reader hears of them in that order.
+//! These are threads of their own, as a member may itself use the pool, and hold a table's lock meanwhile.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use super::member::{Running, Start};
+use super::members::{Member, Members};
+use crate::base::budget::Budget;
+use crate::base::control::{Control, Observer};
+use crate::base::error::{Error, Result};
+use crate::engine::catalog::tables::locked;
+
+/// How long the reader waits between two looks at Ctrl-C.
+const PATIENCE: Duration = Duration::from_millis(30);
+/// The runs that each worker may be ahead by.
+const RUNS_AHEAD: usize = 4;
+/// A run has one member for every so many before it, so that the first rows come soon and later ones cheaply.
+const MEMBERS_TO_GROW: usize = 128;
+const LONGEST_RUN: usize = 32;
+/// The work that counting the members may take, for the sake of a progress bar.
+const COUNTING_SECONDS: f64 = 0.1;
+/// As much as the main thread has, since members recur as deeply as any command.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Some members, and where their results go.
+type Run = (Vec<Member>, Sender<Result<Running>>);
+/// The results of one run.
+type Results = Receiver<Result<Running>>;
+
+pub struct Sweep {
+    /// `None` once it has been stopped.
+    runs: Option<Receiver<Results>>,
+    current: Option<Results>,
+    /// A result that has come, and is yet to be taken.
+    ready: Option<Result<Running>>,
+    done: u64,
+    /// 0 if it is not known.
+    total: u64,
+    control: Control,
+    is_over: Arc<AtomicBool>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+struct Stop(Arc<AtomicBool>);
+
+impl Observer for Stop {
+    fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Hands out the members until they end, or nobody listens.
+fn deal(members: &Members, control: &Control, work: &Sender<Run>, order: &SyncSender<Results>) {
+    let send = |run: Vec<Member>| {
+        let (sender, results) = channel();
+        order.send(results).is_ok() && work.send((run, sender)).is_ok()
+    };
+    let (mut run, mut count) = (Vec::new(), 0);
+    let dealt = members.each(control, &mut |member| {
+        run.push(member);
+        count += 1;
+        run.len() < (count / MEMBERS_TO_GROW).min(LONGEST_RUN) || send(std::mem::take(&mut run))
+    });
+    if let (true, Err(error)) = (send(run), dealt) {
+        let (sender, results) = channel();
+        // Neither fails unless the reader has gone.
+        let _ = (sender.send(Err(error)), order.send(results));
+    }
+}
+
+fn work(start: &Start, runs: &Mutex<Receiver<Run>>) {
+    let next_run = || locked(runs).recv().ok();
+    while let Some((members, results)) = next_run() {
+        for member in members {
+            if start.is_over.load(Ordering::Relaxed) || results.send(start.run(member)).is_err() {
+                return;
+            }
+        }
+    }
+}
+
+impl Sweep {
+    pub fn start(start: Start, members: Arc<Members>, control: &Control) -> Result<Self> {
+        let cores = thread::available_parallelism().map_or(1, |cores| cores.get());
+        let ((order, runs), (dealt, queue)) = (sync_channel(RUNS_AHEAD * cores), channel());
+        let mut sweep = Self {
+            runs: Some(runs),
+            current: None,
+            ready: None,
+            done: 0,
+            total: members.count_within(&control.within(Budget::new(COUNTING_SECONDS))).unwrap_or(0),
+            control: control.clone(),
+            is_over: start.is_over.clone(),
+            threads: Vec::new(),
+        };
+        let stop = Control::new(Arc::new(Stop(start.is_over.clone())));
+        let (start, queue) = (Arc::new(start), Arc::new(Mutex::new(queue)));
+        sweep.spawn(move || deal(&members, &stop, &dealt, &order))?;
+        for _ in 0..cores {
+            let (start, queue) = (start.clone(), queue.clone());
+            sweep.spawn(move || work(&start, &queue))?;
+        }
+        Ok(sweep)
+    }
+
+    fn spawn(&mut self, task: impl FnOnce() + Send + 'static) -> Result<()> {
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(task);
+        self.threads.push(thread.map_err(|cause| Error::io("start a thread", &cause))?);
+        Ok(())
+    }
+
+    /// Waits a little for the next member, and says whether it has come, or the end has.
+    pub fn has_next_soon(&mut self) -> bool {
+        while self.ready.is_none() {
+            let received = match (&self.current, &self.runs) {
+                (Some(results), _) => results.recv_timeout(PATIENCE).map(|result| self.ready = Some(result)),
+                (None, Some(runs)) => runs.recv_timeout(PATIENCE).map(|results| self.current = Some(results)),
+                (None, None) => break,
+            };
+            match received {
+                Ok(()) => {}
+                Err(RecvTimeoutError::Timeout) => return false,
+                Err(RecvTimeoutError::Disconnected) if self.current.take().is_some() => {}
+                Err(RecvTimeoutError::Disconnected) => self.runs = None,
+            }
+        }
+        true
+    }
+
+    /// The next member, or `None` after the last.
+    pub fn next(&mut self) -> Result<Option<Running>> {
+        loop {
+            self.control.tick("going through the members", self.done, self.total)?;
+            if self.has_next_soon() {
+                break;
+            }
+        }
+        self.done += 1;
+        let next = self.ready.take().transpose()?;
+        if next.is_none() {
+            // A thread that has panicked has left its members out, which must not pass for the end.
+            for thread in self.threads.drain(..) {
+                thread.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause));
+            }
+        }
+        Ok(next.map(|running| running.for_caller(&self.control)))
+    }
+}
+
+impl Drop for Sweep {
+    /// Waits for the members that are running to stop, so that none outlives its command.
+    fn drop(&mut self) {
+        self.is_over.store(true, Ordering::Relaxed);
+        (self.runs, self.current) = (None, None);
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
