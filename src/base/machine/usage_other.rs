@@ -12,10 +12,8 @@ pub fn free_memory() -> u64 {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
     // No running system has nothing free, so 0 means that it did not say.
-    match [system.available_memory(), system.total_memory() / 2].into_iter().find(|&bytes| bytes > 0) {
-        Some(bytes) => bytes,
-        None => DEFAULT_MEMORY,
-    }
+    let mut readings = system.iter().flat_map(|system| [system.available_memory(), system.total_memory() / 2]);
+    readings.find(|&bytes| bytes > 0).unwrap_or(DEFAULT_MEMORY)
 }
 
 /// Would tell other threads how much processor time one thread has used.
