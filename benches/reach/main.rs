@@ -5,6 +5,7 @@
 
 mod families;
 mod games;
+mod graphs;
 mod heaps;
 mod measure;
 mod mona;
@@ -34,6 +35,9 @@ const SUITES: &[(&str, Suite)] = &[
     ("rules", rules::rules),
     ("built_in", rules::built_in),
     ("families", families::sweeps),
+    ("graphs", graphs::searches),
+    ("cram", graphs::cram),
+    ("positions", graphs::keyed_store),
     ("proving", proofs::proving),
     ("mona", proofs::mona),
     ("learning", proofs::learning),

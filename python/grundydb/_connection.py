@@ -6,7 +6,7 @@ import operator
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Literal, Protocol, SupportsIndex, TypeAlias
 
 from . import _native
 from ._errors import Error
@@ -18,8 +18,15 @@ if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
 
-Position: TypeAlias = str | SupportsIndex | Iterable[SupportsIndex]
-"""Text as at the prompt, one heap, or piles in order. In Welter's game a sequence is a partition."""
+
+class Graph(Protocol):
+    """A graph of networkx or Sage."""
+
+    def is_directed(self) -> bool: ...
+
+
+Position: TypeAlias = str | SupportsIndex | Iterable[SupportsIndex] | Graph
+"""Text as at the prompt, one heap, piles in order, or a graph. In Welter's game a sequence is a partition."""
 
 # No array is this large, so any greater bound may as well be refused as this one is.
 GREATEST_BOUND = 2**64 - 1

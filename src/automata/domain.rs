@@ -29,7 +29,7 @@ impl Domain {
         match board {
             Board::Heap => Ok(Self { bounds: vec![ANY_SIZE], defeated }),
             Board::Piles { bounds, .. } => Ok(Self { bounds: bounds.clone(), defeated }),
-            Board::Partition | Board::Word => Err(Self::not_piles()),
+            Board::Partition | Board::Word | Board::Graph { .. } => Err(Self::not_piles()),
         }
     }
 

@@ -53,6 +53,11 @@ impl Budget {
         self.spent.load(Ordering::Relaxed)
     }
 
+    /// Whether it has an end.
+    pub fn is_bounded(&self) -> bool {
+        self.work < u64::MAX
+    }
+
     /// Whether no more work may be done.
     pub fn is_spent(&self) -> bool {
         self.spent() >= self.work || self.whole.as_ref().is_some_and(|whole| whole.is_spent())

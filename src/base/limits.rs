@@ -78,6 +78,13 @@ limits! {
     NAME = 64, "letters in the name of a game";
     DEFINITION = 100_000, "bytes in a definition";
 
+    // Graphs.
+    VERTICES = 1_024, "vertices in a graph";
+    COLOUR = 1_000_000_000, "for the colour of a vertex";
+    GRAPHS_LISTED = 10, "vertices where a filter goes over all graphs";
+    SPARSE_LISTED = 14, "vertices where a filter goes over the graphs with at most one edge more than that";
+    GRAPH_PLAY = 10_000, "moves in one line of play on a graph";
+
     // Searches.
     RISES = 1_000_000, "moves to a larger position in one line of play";
     WAITING = 20_000_000, "options of the positions in one line of play";

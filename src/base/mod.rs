@@ -8,6 +8,7 @@ pub mod cell;
 mod column;
 pub mod control;
 pub mod error;
+pub mod knowledge;
 pub mod limits;
 pub mod linear;
 pub mod listing;

@@ -1,10 +1,13 @@
 //! What one command works with.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::{Arc, Mutex};
 
-use super::catalog::tables::Catalog;
+use super::catalog::tables::{Catalog, locked};
 use super::progress::watched;
 use super::result::rows::{Rows, Stream};
+use super::values::graph_search::{self, GraphSearcher};
 use crate::base::budget::{Budget, SECOND};
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -24,6 +27,8 @@ pub struct Context {
     pub barred: Arc<Vec<String>>,
     /// For the tables and searches that the command starts by itself.
     pub budget: Arc<Budget>,
+    /// The searches of games on graphs, by the names of their tables. What one position shows serves the next.
+    graph_searchers: Arc<Mutex<BTreeMap<String, Arc<Mutex<GraphSearcher>>>>>,
     budget_seconds: f64,
     control: Control,
 }
@@ -36,13 +41,14 @@ impl Context {
             budget_seconds,
             report: Arc::default(),
             barred: Arc::default(),
+            graph_searchers: Arc::default(),
             control: Control::new(catalog.control.observer().clone()),
         }
     }
 
     /// For a member of a family, which has its own budget, report and observer.
     pub fn of_member(&self, catalog: Arc<Catalog>, control: Control) -> Self {
-        Self { catalog, control, ..self.renewed().unreported() }
+        Self { catalog, control, graph_searchers: Arc::default(), ..self.renewed().unreported() }
     }
 
     /// Whether what queries have found so far is to be stored. For one of a family's many games, it must have been costly.
@@ -75,6 +81,22 @@ impl Context {
     /// The same for work that has no end of its own, and so must leave some for what comes after it.
     pub fn budgeted_share(&self) -> Control {
         self.control.within(self.budget.part(self.budget.share()))
+    }
+
+    /// For the search of one row of a listing, which has a whole budget of its own.
+    pub fn budgeted_anew(&self) -> Control {
+        self.control.within(Budget::new(self.budget_seconds))
+    }
+
+    /// The command's search of a game, if that is one on graphs.
+    pub fn graph_searcher(&self, game: &Game) -> Result<Option<Arc<Mutex<GraphSearcher>>>> {
+        let Some(rules) = graph_search::rules_of(game) else { return Ok(None) };
+        Ok(Some(match locked(&self.graph_searchers).entry(game.for_positions().table_name().into()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => {
+                place.insert(Arc::new(GraphSearcher::new(&self.catalog, game, rules, &self.control)?.into())).clone()
+            }
+        }))
     }
 
     /// The documents of a topic.

@@ -4,8 +4,9 @@
 //! operator is spelled out here, and not taken from the name of its variant.
 
 use super::ruleset::{Board, Move, Ruleset, Target};
-use super::tree::{Binary, Clause, Comparison, Expr, Function, Logic, Node, Quantifier, Unary};
+use super::tree::{Binary, Clause, Comparison, Expr, Function, GraphFunction, Logic, Node, Quantifier, Unary};
 use crate::base::text::joined;
+use crate::space::graphs::graph::Direction;
 
 /// The canonical text. A built-in game stands in it by its name.
 pub fn text(rules: &Ruleset) -> String {
@@ -20,6 +21,8 @@ fn board(board: &Board) -> String {
         Board::Heap => "heap".into(),
         Board::Partition => "partition".into(),
         Board::Word => "word".into(),
+        Board::Graph { connected: false } => "graph".into(),
+        Board::Graph { connected: true } => "connected".into(),
         Board::Piles { bounds, sorted, as_list } => format!(
             "{}{}({})",
             if *sorted { "sorted " } else { "" },
@@ -149,5 +152,26 @@ fn of_lists(function: Function) -> &'static str {
         Function::Subsets => "subsets",
         Function::Tuples => "tuples",
         Function::Position => "position",
+        Function::OfGraph(function) => of_graphs(function),
+    }
+}
+
+fn of_graphs(function: GraphFunction) -> &'static str {
+    match function {
+        GraphFunction::Vertices => "vertices",
+        GraphFunction::Components => "components",
+        GraphFunction::IsConnected => "isconnected",
+        GraphFunction::Neighbours(Direction::Either) => "neighbours",
+        GraphFunction::Neighbours(Direction::Out) => "successors",
+        GraphFunction::Neighbours(Direction::In) => "predecessors",
+        GraphFunction::Reachable => "reachable",
+        GraphFunction::Degree => "degree",
+        GraphFunction::Colour => "colour",
+        GraphFunction::Adjacent => "adjacent",
+        GraphFunction::Distance => "distance",
+        GraphFunction::Cut => "cut",
+        GraphFunction::Link => "link",
+        GraphFunction::Delete => "delete",
+        GraphFunction::Paint => "paint",
     }
 }

@@ -42,12 +42,22 @@ pub enum Board {
     Partition,
     /// Slot 0 is the list of the letters. An option is a list, and a letter other than 0 or 1 is an error.
     Word,
+    /// Slot 0 is the graph, and an option is a graph.
+    Graph {
+        /// Whether the rules see one component at a time.
+        connected: bool,
+    },
 }
 
 /// The bounds of a pile that is not confined.
 pub const ANY_SIZE: RangeInclusive<i64> = 0..=i64::MAX;
 
 impl Board {
+    /// Whether a position is a graph, and so no slice of numbers.
+    pub fn is_graph(&self) -> bool {
+        matches!(self, Self::Graph { .. })
+    }
+
     /// How many slots the position fills.
     pub fn slots(&self) -> usize {
         match self {
@@ -69,7 +79,7 @@ impl Board {
         match self {
             Self::Heap | Self::Piles { .. } => joined(position, " "),
             Self::Word if !position.is_empty() => joined(position, ""),
-            Self::Word | Self::Partition => format!("[{}]", joined(position, ",")),
+            Self::Word | Self::Partition | Self::Graph { .. } => format!("[{}]", joined(position, ",")),
         }
     }
 }
@@ -81,6 +91,8 @@ impl fmt::Display for Board {
             Self::Piles { bounds, .. } => f.write_str(&counted(bounds.len(), "pile")),
             Self::Partition => f.write_str("a partition"),
             Self::Word => f.write_str("a word"),
+            Self::Graph { connected: false } => f.write_str("a graph"),
+            Self::Graph { connected: true } => f.write_str("the components of a graph"),
         }
     }
 }

@@ -6,6 +6,7 @@
 use num_bigint::BigInt;
 
 use crate::base::error::Span;
+use crate::space::graphs::graph::Direction;
 
 /// The number of a variable. Each `for`, `let` and quantifier has its own, so none is ever reused.
 pub type Slot = usize;
@@ -21,6 +22,12 @@ pub enum Type {
     List(Box<Type>),
     /// A list of numbers that reads as 0 past its end.
     Partition,
+    /// A list that comes from a graph. Nothing may depend on the order of its items, which is that of the labels.
+    Unordered(Box<Type>),
+    /// A vertex, which can only be told from another.
+    Vertex,
+    /// A graph.
+    Graph,
 }
 
 impl Type {
@@ -29,11 +36,31 @@ impl Type {
         Self::List(Box::new(self))
     }
 
+    /// A list of this type, in order or not.
+    pub fn list_in_order(self, is_ordered: bool) -> Self {
+        if is_ordered { self.list() } else { Self::Unordered(Box::new(self)) }
+    }
+
+    /// False only for a list that comes from a graph.
+    pub fn is_ordered(&self) -> bool {
+        !matches!(self, Self::Unordered(_))
+    }
+
+    /// Whether this is a number or a condition.
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Number | Self::Condition)
+    }
+
+    /// Whether this is a list of numbers or conditions.
+    pub fn has_numbers(&self) -> bool {
+        self.item().is_some_and(Self::is_number)
+    }
+
     /// The type of the items, if this is a list.
     pub fn item(&self) -> Option<&Type> {
         match self {
-            Self::Number | Self::Condition => None,
-            Self::List(item) => Some(item),
+            Self::Number | Self::Condition | Self::Vertex | Self::Graph => None,
+            Self::List(item) | Self::Unordered(item) => Some(item),
             Self::Partition => Some(&Self::Number),
         }
     }
@@ -187,9 +214,9 @@ pub enum Function {
     Sum,
     /// A list.
     Len,
-    /// A list of conditions. It stops at the first that holds.
+    /// A list of conditions. It stops at the first that holds, unless the list is unordered.
     Any,
-    /// A list of conditions. It stops at the first that fails.
+    /// The same, for the first that fails.
     All,
     /// A list. Lists of lists sort lexicographically.
     Sort,
@@ -215,6 +242,31 @@ pub enum Function {
     Tuples,
     /// Nothing: it is the row's own position, which the host gives. Never in rules.
     Position,
+    /// A graph, and then what the function says.
+    OfGraph(GraphFunction),
+}
+
+/// The functions of a graph, each with its further arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum GraphFunction {
+    Vertices,
+    Components,
+    IsConnected,
+    /// A vertex.
+    Neighbours(Direction),
+    Reachable,
+    Degree,
+    Colour,
+    /// Two vertices.
+    Adjacent,
+    Distance,
+    Cut,
+    Link,
+    /// Any vertices and lists of them.
+    Delete,
+    /// A vertex or a list of them, and a colour.
+    Paint,
 }
 
 /// One step of a move or a comprehension. Each governs all that follow it.

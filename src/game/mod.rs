@@ -7,6 +7,7 @@ pub mod builtin;
 pub mod code;
 pub mod defined;
 pub mod formulas;
+mod graph_position;
 pub mod heaps;
 pub mod options;
 pub mod period;
@@ -109,6 +110,22 @@ impl Game {
         self.space.level_field() == Field::Heap
     }
 
+    /// Whether a position is a graph.
+    pub(crate) fn is_on_graphs(&self) -> bool {
+        self.space.level_field() == Field::Vertices
+    }
+
+    /// The game under which positions are stored by themselves. On graphs, an outcome is a fact about a value.
+    pub(crate) fn for_positions(&self) -> Self {
+        match self.statistic {
+            Statistic::Outcome if self.is_on_graphs() => self.in_normal_play(),
+            Statistic::MisereOutcome if self.is_on_graphs() => {
+                self.in_normal_play().with_statistic(Statistic::Misere, "misere").unwrap_or_else(|_| self.clone())
+            }
+            _ => self.clone(),
+        }
+    }
+
     /// The game on one heap in normal play, if this is `heaps` of it.
     pub(crate) fn single_heap(&self) -> Option<Self> {
         self.single.as_deref().cloned()
@@ -166,6 +183,11 @@ impl Game {
         if let (Form::Start, [total]) = (notation.form, &notation.items[..]) {
             let start = self.rules.start(&total.number(limits::DIGITS)?);
             return start.ok_or_else(|| Error::input("`n=` names a start only in the Zeckendorf games"));
+        }
+        if notation.form == Form::Graph {
+            let help = "`use` a game on graphs, such as `node_kayles`";
+            let refusal = || Error::input(format!("`{self}` is not played on a graph")).with_help(help);
+            return if self.is_on_graphs() { graph_position::read(notation.items[0]) } else { Err(refusal()) };
         }
         if notation.form == Form::Grouped {
             if pile_count(&*self.space) == 0 {

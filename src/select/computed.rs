@@ -12,6 +12,7 @@ use crate::expr::row::RowFunction;
 use crate::expr::tree::{Expr, Formula, Function, Node, Type};
 use crate::space::Space;
 use crate::space::field::{Field, Fields, MOST_HEAPS, NO_FIELDS, PILE_SLOTS};
+use crate::space::notation::Style;
 use crate::space::symmetry::Symmetry;
 use crate::syntax::term::Term;
 use crate::syntax::tree::{Expression, ExpressionKind, Name};
@@ -147,7 +148,11 @@ impl Scope for FieldScope<'_> {
         let piles: Vec<Field> =
             own_fields.iter().copied().filter(|field| matches!(field, Field::Pile(_) | Field::Heap)).collect();
         if piles.is_empty() {
-            let ty = if own_fields.contains(&Field::Parts) { Type::Partition } else { Type::Number.list() };
+            let ty = match self.space.style() {
+                Style::Graph => Type::Graph,
+                _ if own_fields.contains(&Field::Parts) => Type::Partition,
+                _ => Type::Number.list(),
+            };
             return Ok(Some((Node::Call(Function::Position, Vec::new()), ty)));
         }
         let item =

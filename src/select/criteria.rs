@@ -34,7 +34,7 @@ impl Criteria {
         let piles = pile_count(&*space);
         let names_a_pile = selection.positional_intervals().any(|(field, _)| matches!(field, Field::Pile(_)))
             || selection.predicates().any(|predicate| predicate.names_a_pile);
-        let symmetric = matches!(space.symmetry(), Symmetry::All) && !names_a_pile;
+        let symmetric = matches!(space.symmetry(), Symmetry::All) && !names_a_pile && selection.stored.is_none();
         let classes = match selection.classes.then(|| board.symmetry()).transpose()? {
             Some(Symmetry::ReverseComplement) => {
                 return Err(Error::input("`classes` of words cannot be combined with the value of another position"));

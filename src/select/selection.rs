@@ -1,5 +1,7 @@
 //! A filter bound to a game: its fields resolved, and its expression compiled.
 
+use std::sync::Arc;
+
 use super::board::{Board, pile_count, resolve_field};
 use super::computed::Outside;
 use super::interval::{Interval, Spans};
@@ -26,6 +28,8 @@ pub struct Selection {
     pub classes: bool,
     /// Whether only starting positions are wanted.
     pub starts: bool,
+    /// The positions that are stored by themselves, if it goes over those alone. The planner finds them.
+    pub stored: Option<Arc<[Vec<u64>]>>,
     /// Whether rows come by their total rather than their level.
     pub by_total: bool,
     /// Whether the filter as typed allows no level but 0.
@@ -72,6 +76,12 @@ impl Selection {
             claim: None,
             is_empty_level_alone: false,
             classes: filter.classes.is_some(),
+            stored: clause(
+                filter.stored.as_ref(),
+                filter.start.is_none() && filter.by_total.is_none(),
+                "`stored` goes with neither `start` nor `order total`",
+            )?
+            .then(Arc::default),
             starts: clause(filter.start.as_ref(), board.has_starts(), "`start` is for the Zeckendorf games")?,
             // Without piles of their own, rows come by their total anyway.
             by_total: clause(filter.by_total.as_ref(), has_total, "`order total` is for games of piles")?
@@ -161,7 +171,7 @@ impl Selection {
         let narrowed = self.narrowed();
         let names_zero = narrowed.interval(space.level_field()).is_some_and(|level| level.names_zero);
         let has_no_parts = [Field::Parts, Field::Largest].into_iter().any(|field| narrowed.range(field).is_zero());
-        space.empty().is_some() && (names_zero || has_no_parts || self.is_empty_level_alone)
+        self.stored.is_none() && space.empty().is_some() && (names_zero || has_no_parts || self.is_empty_level_alone)
     }
 
     /// The conditions on one field, if it has any.
@@ -192,7 +202,7 @@ impl Selection {
     /// Whether only unbroken bounds on positions select the rows.
     pub fn is_box(&self) -> bool {
         let plain = |(field, interval): &(Field, Interval)| *field != Field::Value && interval.holes.is_empty();
-        self.intervals.iter().all(plain) && self.predicates().next().is_none() && !self.classes
+        self.intervals.iter().all(plain) && self.predicates().next().is_none() && !self.classes && self.stored.is_none()
     }
 
     /// The piles that no condition holds to one size.

@@ -5,6 +5,7 @@
 //! [`sink::Sink`].
 
 pub mod defined;
+pub mod graphs;
 pub mod job;
 pub mod kernels;
 pub mod method;

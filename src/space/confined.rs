@@ -113,6 +113,14 @@ impl Space for Confined {
     fn hints(&self) -> Hints {
         self.free.hints()
     }
+
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        self.free.top_level(&self.narrowed(bounds))
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        self.free.region(&self.narrowed(bounds), top)
+    }
 }
 
 impl Ranked for Confined {
@@ -127,14 +135,6 @@ impl Ranked for Confined {
     fn complete_level(&self, size: u64) -> Option<u64> {
         let fits = |level| self.size(level).is_ok_and(|needed| needed <= size);
         fits(self.first_level()).then(|| last_true(self.first_level(), self.sizes.last_level(), fits))
-    }
-
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        self.free.top_level(&self.narrowed(bounds))
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        self.free.region(&self.narrowed(bounds), top)
     }
 }
 

@@ -81,7 +81,7 @@ impl Space for Declared {
         self.inner.symmetry()
     }
 
-    fn canonical(&self, position: &mut [u64]) {
+    fn canonical(&self, position: &mut Vec<u64>) {
         self.inner.canonical(position);
     }
 
@@ -140,9 +140,7 @@ impl Space for Declared {
     fn sketch(&self, position: &Position) -> Result<Sketch> {
         self.inner.sketch(position)
     }
-}
 
-impl Ranked for Declared {
     fn top_level(&self, bounds: &Bounds) -> Option<u64> {
         self.inner.top_level(&self.widened(bounds))
     }
@@ -150,7 +148,9 @@ impl Ranked for Declared {
     fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
         self.inner.region(&self.widened(bounds), top)
     }
+}
 
+impl Ranked for Declared {
     fn size(&self, level: u64) -> Result<u64> {
         self.inner.size(level)
     }

@@ -118,20 +118,6 @@ impl Space for Fibonacci {
     fn hints(&self) -> Hints {
         Hints { starts: vec!["n=9".into()], two_way_table: "total<=29 start by 10*(total/10), total%10", census: None }
     }
-}
-
-impl Ranked for Fibonacci {
-    fn has_closed_levels(&self) -> bool {
-        true
-    }
-
-    fn size(&self, level: u64) -> Result<u64> {
-        Ok(self.counts(level)?.size())
-    }
-
-    fn order(&self, level: u64) -> Result<Box<dyn Order>> {
-        Ok(Box::new(FibonacciOrder { counts: self.counts(level)?, large_first: self.large_first }))
-    }
 
     fn top_level(&self, bounds: &Bounds) -> Option<u64> {
         bounds.upper(Field::Total)
@@ -147,6 +133,20 @@ impl Ranked for Fibonacci {
         let below = self.size(tuples.levels.start() - 1).unwrap_or(0);
         let volume = self.size(top).map_or(f64::INFINITY, |size| size.saturating_sub(below) as f64);
         Ok(Box::new(Totals { tuples, volume }))
+    }
+}
+
+impl Ranked for Fibonacci {
+    fn has_closed_levels(&self) -> bool {
+        true
+    }
+
+    fn size(&self, level: u64) -> Result<u64> {
+        Ok(self.counts(level)?.size())
+    }
+
+    fn order(&self, level: u64) -> Result<Box<dyn Order>> {
+        Ok(Box::new(FibonacciOrder { counts: self.counts(level)?, large_first: self.large_first }))
     }
 
     fn reach(&self, position: &[u64]) -> f64 {

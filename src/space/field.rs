@@ -31,6 +31,10 @@ pub enum Field {
     Parts,
     /// A partition's largest part.
     Largest,
+    /// The number of a graph's vertices.
+    Vertices,
+    /// The number of pairs of them that are adjacent.
+    Edges,
 }
 
 /// The slot of the first pile; the others follow.
@@ -57,8 +61,8 @@ impl Field {
     pub const fn slot(self) -> usize {
         match self {
             Self::Value => 0,
-            Self::Length | Self::Max | Self::Largest => 1,
-            Self::Popcount | Self::Total | Self::Size => 2,
+            Self::Length | Self::Max | Self::Largest | Self::Vertices => 1,
+            Self::Popcount | Self::Total | Self::Size | Self::Edges => 2,
             Self::Weight | Self::Parts => 3,
             Self::Heap => PILE_SLOTS,
             Self::Pile(index) => PILE_SLOTS + index,
@@ -80,6 +84,8 @@ impl fmt::Display for Field {
             Self::Size => "size",
             Self::Parts => "parts",
             Self::Largest => "largest",
+            Self::Vertices => "vertices",
+            Self::Edges => "edges",
             Self::Ascending(index) => return write!(f, "sorted_x{}", index + 1),
             Self::Pile(index) => return write!(f, "x{}", index + 1),
         })

@@ -89,6 +89,14 @@ impl Space for Heap {
     fn hints(&self) -> Hints {
         Hints { starts: vec!["13".into()], two_way_table: "heap<=83 by 12*(heap/12), heap%12", census: None }
     }
+
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        bounds.upper(Field::Heap)
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        Ok(Box::new(PileBounds::new(&[Field::Heap], Some(vec![1]), bounds).region(self, bounds, top)?))
+    }
 }
 
 impl Ranked for Heap {
@@ -98,14 +106,6 @@ impl Ranked for Heap {
 
     fn order(&self, _: u64) -> Result<Box<dyn Order>> {
         Ok(Box::new(Identity))
-    }
-
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        bounds.upper(Field::Heap)
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        Ok(Box::new(PileBounds::new(&[Field::Heap], Some(vec![1]), bounds).region(self, bounds, top)?))
     }
 
     /// The table of one heap is never more work than a search.

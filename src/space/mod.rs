@@ -1,7 +1,7 @@
 //! Kinds of position: their order in a table, their fields, and how they are walked and written.
 //!
 //! A [`Space`] reads, writes and measures positions, which is all that a search needs. One that is also [`Ranked`]
-//! has tables and rows, and there one invariant carries the design: a position's rank depends on no bound. A table is then a
+//! has tables, and there one invariant carries the design: a position's rank depends on no bound. A table is then a
 //! prefix of one endless array. Most options rank below their position; the rest are searched.
 //!
 //! Tables, walks and rules hold a position as its *coordinates*, a few machine words. A
@@ -13,7 +13,9 @@ pub mod confined;
 pub mod declared;
 pub mod fibonacci;
 pub mod field;
+pub mod graphs;
 pub mod heap;
+pub mod key;
 mod linear;
 mod linear_walk;
 pub mod notation;
@@ -71,9 +73,19 @@ pub trait Space: Debug + Send + Sync {
         true
     }
 
-    /// Its order and its walks, if it has them.
+    /// Its order, if it has one.
     fn ranked(&self) -> Option<&dyn Ranked> {
         None
+    }
+
+    /// The highest level that can have rows, if the bounds leave finitely many.
+    fn top_level(&self, _bounds: &Bounds) -> Option<u64> {
+        None
+    }
+
+    /// The positions within the bounds, none above the level `top`.
+    fn region(&self, _bounds: &Bounds, _top: u64) -> Result<Box<dyn Region>> {
+        Err(unordered())
     }
 
     /// The number of piles in a position, if that is fixed and they are its coordinates. One heap is one pile.
@@ -96,8 +108,21 @@ pub trait Space: Debug + Send + Sync {
         Symmetry::NONE
     }
 
-    /// Gives the positions that share a rank the same coordinates.
-    fn canonical(&self, _position: &mut [u64]) {}
+    /// Gives the same coordinates to all the ways to write one position.
+    fn canonical(&self, _position: &mut Vec<u64>) {}
+
+    /// The bytes under which a position is stored by itself, given its canonical coordinates. Zeros at their end do not count.
+    fn key(&self, position: &[u64]) -> Vec<u8> {
+        let length = position.iter().rposition(|&coordinate| coordinate != 0).map_or(0, |last| last + 1);
+        key::encode(position[..length].iter().copied())
+    }
+
+    /// The coordinates of the position with this key, if there is one.
+    fn at_key(&self, key: &[u8]) -> Option<Vec<u64>> {
+        let mut position = key::decode(key)?;
+        position.resize(position.len().max(self.dimension(0)), 0);
+        (self.piles().is_none_or(|piles| piles == position.len()) && self.contains(&position)).then_some(position)
+    }
 
     /// The fields that a filter may name, with the value last.
     fn fields(&self) -> Vec<Field>;
@@ -169,6 +194,11 @@ pub trait Space: Debug + Send + Sync {
         Position::Piles(widened(coordinates))
     }
 
+    /// The same for an option of `position`, in the terms in which that was typed.
+    fn option_of(&self, _position: &Position, option: &[u64]) -> Position {
+        self.position(option)
+    }
+
     /// The level that a table must reach to hold a position.
     fn level_of(&self, position: &Position) -> u64 {
         self.level(&self.coordinates(position))
@@ -196,7 +226,11 @@ pub trait Space: Debug + Send + Sync {
     }
 }
 
-/// A space whose positions have an order, so that a table can hold their values and a filter can list them.
+fn unordered() -> Error {
+    Error::limit("impossible, as the positions of this game have no order")
+}
+
+/// A space whose positions have an order, so that a table can hold their values.
 pub trait Ranked: Space {
     /// The number of ranks up to and including `level`, if a table can have that many.
     fn size(&self, level: u64) -> Result<u64>;
@@ -219,18 +253,12 @@ pub trait Ranked: Space {
     fn reach(&self, position: &[u64]) -> f64 {
         position.iter().map(|&pile| pile as f64 + 1.0).product()
     }
-
-    /// The highest level that can have rows, if the bounds leave finitely many.
-    fn top_level(&self, bounds: &Bounds) -> Option<u64>;
-
-    /// The positions within the bounds, none above the level `top`.
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>>;
 }
 
-/// The methods of [`Ranked`] for any space. Without ranks, no table holds a position and no filter has rows.
+/// The methods of [`Ranked`] for any space. Without ranks, no table holds a position.
 impl dyn Space + '_ {
     fn require_ranks(&self) -> Result<&dyn Ranked> {
-        self.ranked().ok_or_else(|| Error::limit("impossible, as the positions of this game have no order"))
+        self.ranked().ok_or_else(unordered)
     }
 
     /// As [`Ranked::size`].
@@ -246,15 +274,5 @@ impl dyn Space + '_ {
     /// As [`Ranked::complete_level`].
     pub fn complete_level(&self, size: u64) -> Option<u64> {
         self.ranked()?.complete_level(size)
-    }
-
-    /// As [`Ranked::top_level`].
-    pub fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        self.ranked()?.top_level(bounds)
-    }
-
-    /// As [`Ranked::region`].
-    pub fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        self.require_ranks()?.region(bounds, top)
     }
 }

@@ -94,6 +94,8 @@ pub enum Form {
     Bracketed,
     /// `n=20`: the start of a Zeckendorf game.
     Start,
+    /// `grid(3,4)` or `board "x.o"`. The one item is its whole text.
+    Graph,
 }
 
 /// A position as written, before a game gives it meaning.
@@ -120,6 +122,8 @@ pub enum Style {
     Counts,
     /// The parts of a partition.
     Partition,
+    /// A graph, in graph6.
+    Graph,
 }
 
 impl Notation<'_> {

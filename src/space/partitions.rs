@@ -153,16 +153,6 @@ impl Space for Partitions {
             census: Some(("partitions", self.level_field())),
         }
     }
-}
-
-impl Ranked for Partitions {
-    fn size(&self, level: u64) -> Result<u64> {
-        limits::TABLE.check(COUNTS.smaller.get(level.saturating_add(1) as usize).copied().unwrap_or(u64::MAX))
-    }
-
-    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
-        Ok(Box::new(&*COUNTS))
-    }
 
     fn top_level(&self, bounds: &Bounds) -> Option<u64> {
         let sides = bounds.upper(Field::Parts).zip(bounds.upper(Field::Largest));
@@ -179,6 +169,16 @@ impl Ranked for Partitions {
             parts: bounds.high(Field::Parts).min(last_size),
             largest: bounds.high(Field::Largest).min(last_size),
         }))
+    }
+}
+
+impl Ranked for Partitions {
+    fn size(&self, level: u64) -> Result<u64> {
+        limits::TABLE.check(COUNTS.smaller.get(level.saturating_add(1) as usize).copied().unwrap_or(u64::MAX))
+    }
+
+    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
+        Ok(Box::new(&*COUNTS))
     }
 }
 

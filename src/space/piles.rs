@@ -105,7 +105,7 @@ impl Space for Piles {
         }
     }
 
-    fn canonical(&self, position: &mut [u64]) {
+    fn canonical(&self, position: &mut Vec<u64>) {
         if let Symmetry::All = self.symmetry() {
             position.sort_unstable();
         }
@@ -169,6 +169,14 @@ impl Space for Piles {
         };
         Hints { starts: starts.into(), two_way_table: "max<=83 by 12*(x1/12), x1%12", census: None }
     }
+
+    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
+        self.pile_bounds(bounds).top_level(self, bounds)
+    }
+
+    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
+        self.pile_bounds(bounds).narrowed_region(self, bounds, top)
+    }
 }
 
 impl Ranked for Piles {
@@ -192,13 +200,5 @@ impl Ranked for Piles {
             Ranking::ByTotal => Box::new(TotalOrder(self.counts_of_steps(level)?)),
             Ranking::Weighted(weights) => Box::new(WeightedOrder(Counts::new(weights.clone(), level)?)),
         })
-    }
-
-    fn top_level(&self, bounds: &Bounds) -> Option<u64> {
-        self.pile_bounds(bounds).top_level(self, bounds)
-    }
-
-    fn region(&self, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-        self.pile_bounds(bounds).narrowed_region(self, bounds, top)
     }
 }

@@ -4,6 +4,8 @@ use num_bigint::BigUint;
 
 use super::coins::Coins;
 use super::field::Field;
+use super::graphs::graph::Graph;
+use super::graphs::labelled::Labelled;
 use super::position::Position;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -21,6 +23,16 @@ pub enum Sketch {
     Partition(Vec<u64>),
     /// Piles of tokens, each with its name.
     Piles(Vec<(String, BigUint)>),
+    /// A graph.
+    Graph(GraphSketch),
+}
+
+/// A graph, perhaps with a move to point out.
+pub struct GraphSketch {
+    /// The graph.
+    pub position: Labelled,
+    /// What that move makes of it.
+    pub after_move: Option<Graph>,
 }
 
 impl Sketch {

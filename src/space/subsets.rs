@@ -142,16 +142,6 @@ impl Space for Subsets {
     fn hints(&self) -> Hints {
         Hints::of_words()
     }
-}
-
-impl Ranked for Subsets {
-    fn size(&self, level: u64) -> Result<u64> {
-        limits::TABLE.check(1u64.checked_shl(level.min(64) as u32).unwrap_or(u64::MAX))
-    }
-
-    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
-        Ok(Box::new(Identity))
-    }
 
     fn top_level(&self, bounds: &Bounds) -> Option<u64> {
         bounds.upper(Field::Length)
@@ -161,6 +151,16 @@ impl Ranked for Subsets {
         let last = top.min(bounds.high(Field::Length));
         self.size(last).map_err(|_| limits::SCAN.exceeded().with_help("this filter visits every word; narrow it"))?;
         Ok(Box::new(Lengths(bounds.low(Field::Length).max(1)..=last)))
+    }
+}
+
+impl Ranked for Subsets {
+    fn size(&self, level: u64) -> Result<u64> {
+        limits::TABLE.check(1u64.checked_shl(level.min(64) as u32).unwrap_or(u64::MAX))
+    }
+
+    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
+        Ok(Box::new(Identity))
     }
 
     fn reach(&self, position: &[u64]) -> f64 {

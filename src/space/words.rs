@@ -149,16 +149,6 @@ impl Space for Words {
     fn hints(&self) -> Hints {
         Hints::of_words()
     }
-}
-
-impl Ranked for Words {
-    fn size(&self, level: u64) -> Result<u64> {
-        limits::TABLE.check(u64::MAX >> 63u64.saturating_sub(level))
-    }
-
-    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
-        Ok(Box::new(Self))
-    }
 
     fn top_level(&self, bounds: &Bounds) -> Option<u64> {
         bounds.upper(Field::Length)
@@ -171,6 +161,16 @@ impl Ranked for Words {
         }
         let too_long = |_| limits::SCAN.exceeded().with_help("this filter visits every word; narrow it");
         Ok(Box::new(Stretch { rest: 1 << first.min(63)..=self.size(last).map_err(too_long)?, current: [1] }))
+    }
+}
+
+impl Ranked for Words {
+    fn size(&self, level: u64) -> Result<u64> {
+        limits::TABLE.check(u64::MAX >> 63u64.saturating_sub(level))
+    }
+
+    fn order(&self, _: u64) -> Result<Box<dyn Order>> {
+        Ok(Box::new(Self))
     }
 }
 

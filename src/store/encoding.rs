@@ -44,7 +44,7 @@ pub fn decode_document<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 }
 
 /// The format that is written. Every earlier one is read.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 /// The refusal of something in a format past the `known` one.
 pub fn newer(what: impl Display, format: u64, known: u32) -> Error {

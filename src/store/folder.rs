@@ -55,9 +55,22 @@ pub struct TableFolder {
     pub(super) stray: Option<String>,
 }
 
-/// Whether a marker is one flipped bit away from that of a known format. A later format's has a second line.
+impl TableFolder {
+    /// The table whose positions it holds, if it holds positions rather than a table.
+    pub fn owner(&self) -> Option<&str> {
+        self.name.strip_prefix("positions(")?.strip_suffix(')')
+    }
+}
+
+/// From format 3 on the number stands twice, so that no flipped bit turns one format's marker into another's.
+fn marker_of(format: u32) -> String {
+    let again = if format < 3 { String::new() } else { format!("{format}\n") };
+    format!("{MARKER_TEXT}{format}\n{again}")
+}
+
+/// Whether a marker is one flipped bit away from that of a known format.
 fn is_garbled(marker: &[u8]) -> bool {
-    (1..=FORMAT).map(|format| format!("{MARKER_TEXT}{format}\n")).any(|known| {
+    (1..=FORMAT).map(marker_of).any(|known| {
         let flipped: u32 = known.bytes().zip(marker).map(|(known, byte)| (known ^ byte).count_ones()).sum();
         known.len() == marker.len() && flipped == 1
     })
@@ -218,7 +231,7 @@ impl Folder {
         // No lock covers the marker, so each writer has a draft of its own.
         static DRAFTS: AtomicU64 = AtomicU64::new(0);
         let draft = format!("{MARKER}.{}.{}", std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed));
-        replace(&self.root.join(MARKER), &self.root.join(draft), format!("{MARKER_TEXT}{FORMAT}\n").as_bytes())
+        replace(&self.root.join(MARKER), &self.root.join(draft), marker_of(FORMAT).as_bytes())
     }
 
     /// The prompt's history file.
@@ -251,6 +264,20 @@ impl Folder {
         }
         tables.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(tables)
+    }
+
+    /// The names of the tables that have positions stored beside them, in order.
+    pub fn position_owners(&self) -> Result<Vec<String>> {
+        let mut owners: Vec<String> = match self.archive() {
+            Some(archive) => archive
+                .keys(Topic::Positions)
+                .iter()
+                .filter_map(|key| key.split(' ').next().map(String::from))
+                .collect(),
+            None => self.tables()?.iter().filter_map(|listed| listed.owner().map(String::from)).collect(),
+        };
+        owners.dedup();
+        Ok(owners)
     }
 
     pub(super) fn tables_path(&self) -> PathBuf {

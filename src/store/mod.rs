@@ -1,4 +1,4 @@
-//! Tables and documents. This layer alone knows sled and bincode, and it knows no game.
+//! Tables, single positions and documents. This layer alone knows sled and bincode, and it knows no game.
 //!
 //! A [`table::Table`] reads its blocks from a [`backend::Backend`]: the [`disk`], an [`archive`] or [`memory`]. None is
 //! trusted: a manifest says what must be there, and each record carries a checksum. docs/format.md gives the bytes.
@@ -13,12 +13,14 @@ pub mod codec;
 pub(crate) mod disk;
 pub mod documents;
 mod encoding;
+mod entry;
 mod errors;
 mod files;
 pub mod folder;
 mod lock;
 pub mod manifest;
 mod memory;
+pub mod positions;
 pub mod record;
 pub mod repair;
 pub mod table;

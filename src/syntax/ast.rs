@@ -24,6 +24,8 @@ pub struct Filter<'a> {
     pub classes: Option<Span>,
     /// Where `start` stands.
     pub start: Option<Span>,
+    /// Where `stored` stands.
+    pub stored: Option<Span>,
     /// Where `order total` stands.
     pub by_total: Option<Span>,
     /// The rows to pass over.

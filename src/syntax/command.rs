@@ -205,7 +205,9 @@ impl<'a> Parser<'a, '_> {
     /// Whether a position stands here that cannot be read as a filter, as `n=9` and `coins<=5` can.
     fn is_at_no_filter(&self) -> bool {
         let compares = ["=", "<=", "<", ">=", ">", "!="].into_iter().any(|symbol| self.sees(symbol));
-        self.sees(":") || self.is_at_position() && !(compares && matches!(self.peek(), Some((Kind::Word, _))))
+        self.sees(":")
+            || self.is_at_graph()
+            || self.is_at_position() && !(compares && matches!(self.peek(), Some((Kind::Word, _))))
     }
 
     fn filter_by(&mut self) -> Result<(Filter<'a>, Vec<Column<'a>>)> {

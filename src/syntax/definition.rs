@@ -4,7 +4,7 @@
 //! definition = name ["(" parameter {"," parameter} ")"] "on" position "{" [move {";" move}] "}"
 //! parameter  = ["list"] name
 //! position   = name | ["sorted"] ("(" pile {"," pile} ")" | "piles" "(" expression ")" name)
-//!            | "partition" name | "word" name
+//!            | "partition" name | "word" name | "graph" name | "connected" name
 //! pile       = name ["in" expression ".." expression]
 //! move       = (expression | "split" "(" items ")" | "moves" "of" game) {clause}
 //! clause     = "for" name "in" expression | "if" expression | "let" name "=" expression
@@ -17,10 +17,11 @@ use crate::base::error::{Error, Result};
 use crate::base::text::suggestion;
 
 /// The words that only a definition uses.
-pub const DEFINITION_WORDS: [&str; 8] = ["on", "sorted", "piles", "partition", "word", "split", "moves", "of"];
+pub const DEFINITION_WORDS: [&str; 10] =
+    ["on", "sorted", "piles", "partition", "word", "graph", "connected", "split", "moves", "of"];
 
 const FORM: &str = "write `define NAME on POSITION { MOVE; MOVE }`, such as `define mark on n { n-1; n/2 if n>0 }`";
-const POSITIONS: &str = "a position is `n`, `(x, y)`, `sorted (a, b, c)`, `piles(3) p`, `partition p` or `word w`";
+const POSITIONS: &str = "a position is `n`, `(x, y)`, `sorted (a, b, c)`, `piles(3) p`, `partition p`, `word w`, `graph g` or `connected g`";
 
 fn with_default_help(error: Error, help: &str) -> Error {
     if error.help().is_some() { error } else { error.with_help(help) }
@@ -46,7 +47,7 @@ impl<'a> Parser<'a, '_> {
         let position = self.declaration().map_err(|error| with_default_help(error, POSITIONS))?;
         if !self.is_at("{") {
             let help = match &position {
-                Declaration::Heap(name) => suggestion(name.text, &DEFINITION_WORDS[1..5], POSITIONS),
+                Declaration::Heap(name) => suggestion(name.text, &DEFINITION_WORDS[1..7], POSITIONS),
                 _ => FORM.into(),
             };
             let is_in_position = matches!(self.peek(), Some((Kind::Word, _) | (_, "(" | ",")));
@@ -78,6 +79,12 @@ impl<'a> Parser<'a, '_> {
             Ok(Declaration::Partition(self.new_name("a name for the partition")?))
         } else if self.eat("word") {
             Ok(Declaration::Word(self.new_name("a name for the word")?))
+        } else if matches!(self.peek_at(1), Some((Kind::Word, _))) && (self.is_at("graph") || self.is_at("connected")) {
+            let connected = self.eat("connected");
+            if matches!(self.peek_at(1), Some((Kind::Word, _))) {
+                self.eat("graph");
+            }
+            Ok(Declaration::Graph { name: self.new_name("a name for the graph")?, connected })
         } else {
             Ok(Declaration::Heap(self.new_name("a kind of position")?))
         }

@@ -74,6 +74,8 @@ impl<'a> Parser<'a, '_> {
             "where" => filter.expression = Some(self.expression()?),
             "classes" => filter.classes = Some(word.span),
             "start" => filter.start = Some(word.span),
+            // A pile may have this name.
+            "stored" if !self.is_at_comparison() => filter.stored = Some(word.span),
             "order" if !filter.order.is_empty() => return twice(),
             "order" => self.order(&word, filter)?,
             "skip" if filter.skip.bits() > 0 => return twice(),
@@ -89,6 +91,14 @@ impl<'a> Parser<'a, '_> {
             _ => filter.conditions.push(self.condition(word)?),
         }
         Ok(())
+    }
+
+    /// Whether the rest of a condition on a field stands here.
+    fn is_at_comparison(&mut self) -> bool {
+        let mark = self.mark();
+        let compares = self.operator(COMPARISON..=COMPARISON).is_some();
+        self.go_back(mark);
+        compares || self.is_at("between") || matches!(self.peek(), Some((Kind::Digits, _)))
     }
 
     /// `order total` changes the order in which positions are visited, and any other `order by` sorts the rows.

@@ -20,3 +20,10 @@ pub const STAGE_WORDS: [&str; 6] = ["where", "select", "summarize", "order", "li
 pub fn is_among(word: &str, words: &[&str]) -> bool {
     words.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
+
+/// The functions of graphs. A user's game may have one of these names.
+#[rustfmt::skip]
+pub const GRAPH_FUNCTIONS: [&str; 17] = [
+    "vertices", "neighbours", "neighbors", "successors", "predecessors", "reachable", "adjacent", "isconnected", "degree",
+    "colour", "color", "distance", "delete", "paint", "cut", "link", "components",
+];

@@ -7,10 +7,10 @@
 //! family    = "for" name "in" expression {clause} "{" script "}"
 //! column    = expression ["as" name]
 //! target    = [game ":"] position {"+" [game ":"] position}
-//! position  = ["coins" | "partition" | "n" "="] (numbers | "(" numbers ")" | "[" numbers "]")
+//! position  = ["coins" | "partition" | "n" "="] (numbers | "(" numbers ")" | "[" numbers "]") | graph
 //! game      = name ["(" term {"," term} ")"]      term = game | ["-"] number | "[" [term {"," term}] "]"
 //! filter    = {["and"] (field [comparison] N [".." N] | "like" PATTERN | "where" expression
-//!             | "classes" | "start" | "order" "total" | "order" "by" column ["desc"] {"," ...} | "skip" N | "limit" N)}
+//!             | "classes" | "start" | "stored" | "order" "total" | "order" "by" column ["desc"] {"," ...} | "skip" N | "limit" N)}
 //! ```
 //!
 //! [`menu`] gives the form of each command, [`expression`] the operators, and [`definition`] the rules of a game.
@@ -22,6 +22,7 @@ pub mod definition;
 pub mod expression;
 mod family;
 mod filter;
+pub mod graph;
 mod holes;
 pub mod keywords;
 pub mod lexer;
@@ -69,6 +70,11 @@ pub fn parse_located(text: &str) -> Result<impl Iterator<Item = (usize, Result<S
 /// A text that holds a position, or a sum of them, and nothing else.
 pub fn parse_target(text: &str) -> Result<TypedTarget<'_>> {
     Parser::new(text, &lexer::tokens(text)?).whole(Parser::target)
+}
+
+/// A text that holds a graph, and nothing else.
+pub fn parse_graph(text: &str) -> Result<graph::GraphTerm<'_>> {
+    Parser::new(text, &lexer::tokens(text)?).whole(Parser::graph)
 }
 
 /// A text that holds the name of a game, and nothing else.

@@ -96,6 +96,16 @@ impl<'a, 't> Parser<'a, 't> {
         later.take_while(|&text| text != "|>").any(|text| text == symbol)
     }
 
+    /// How far ahead the round bracket closes that opens so far ahead.
+    pub fn closing_bracket(&self, opening: usize) -> Option<usize> {
+        let mut depth = 0;
+        let is_closed = |(_, text): (Kind, &str)| {
+            depth += i32::from(text == "(") - i32::from(text == ")");
+            depth == 0
+        };
+        (opening..).map_while(|ahead| self.peek_at(ahead)).position(is_closed).map(|length| opening + length)
+    }
+
     /// Whether `title` or `labels` stands here with its text. Without that, either may be the name of a pile.
     pub fn is_at_caption(&self) -> bool {
         (self.is_at("title") || self.is_at("labels")) && matches!(self.peek_at(1), Some((Kind::Path, _)))

@@ -39,6 +39,7 @@ impl<'a> Parser<'a, '_> {
     /// Whether a position starts here, rather than a name.
     pub(super) fn is_at_position(&self) -> bool {
         match self.peek() {
+            _ if self.is_at_graph() => true,
             // A defined game may be called `coins`.
             Some((Kind::Word, _)) if matches!(self.peek_at(1), Some((_, ":"))) => false,
             Some((Kind::Word, _)) if self.starts_hole(0) => true,
@@ -76,25 +77,22 @@ impl<'a> Parser<'a, '_> {
 
     /// Whether a bracket opens here that holds only the first pile of a family's position, as in `(n+1) n`.
     fn brackets_one_pile(&self) -> bool {
-        let mut depth = 0;
-        let is_closed = |(_, text): (Kind, &str)| {
-            depth += i32::from(text == "(") - i32::from(text == ")");
-            depth == 0
-        };
         let goes_on = |last: usize| {
             self.starts_pile(last + 1) || matches!(self.peek_at(last + 1), Some((_, "," | "*" | "/" | "-" | "^" | "%")))
         };
-        self.body.is_some()
-            && self.is_at("(")
-            && (0..).map_while(|ahead| self.peek_at(ahead)).position(is_closed).is_some_and(goes_on)
+        self.body.is_some() && self.is_at("(") && self.closing_bracket(0).is_some_and(goes_on)
     }
 
     fn notation(&mut self) -> Result<Notation<'a>> {
         let start = self.here();
         if !self.is_at_position() {
-            return Err(self
-                .expected("a position")
-                .with_help("write a word as `001101` and piles as `3 5`; `help positions` has more"));
+            return Err(self.expected("a position").with_help(
+                "write a word as `001101`, piles as `3 5` and a graph as `grid(3,4)`; `help positions` has more",
+            ));
+        }
+        if self.is_at_graph() {
+            let whole = Digits { text: self.graph()?.text, start: start.start };
+            return Ok(Notation { form: Form::Graph, items: vec![whole], span: self.since(&start) });
         }
         let is_variable = self.starts_hole(0) && !matches!(self.peek_at(1), Some((_, "=")));
         let mut form = [("coins", Form::Coins), ("partition", Form::Partition), ("n", Form::Start)]

@@ -122,6 +122,7 @@ pub enum Declaration<'a> {
     PileList { count: Expression<'a>, name: Name<'a>, sorted: bool },
     Partition(Name<'a>),
     Word(Name<'a>),
+    Graph { name: Name<'a>, connected: bool },
 }
 
 /// A named pile.

@@ -9,6 +9,7 @@ use grundydb::internals::base::control::Control;
 use grundydb::internals::expr::argument::Argument;
 use grundydb::internals::expr::ruleset::{Board, Ruleset};
 use grundydb::internals::expr::{canonical, plain};
+use grundydb::internals::space::graphs::graph::Graph;
 use grundydb::{Error, Observer};
 
 /// Stops a long loop at its second poll.
@@ -53,11 +54,17 @@ fn play(rules: &Ruleset) {
         Board::Piles { bounds, .. } => bounds.iter().map(|sizes| 3.clamp(*sizes.start(), *sizes.end())).collect(),
         Board::Partition => vec![3, 1, 1],
         Board::Word => vec![0, 1, 1],
+        Board::Graph { .. } => Vec::new(),
     };
-    let listed = plain::options(rules, &position, &Control::new(Arc::new(Brief::default())), &mut |parts| {
-        assert!(parts.iter().all(|part| rules.board.holds(part)) && (parts.len() == 1 || rules.splits()));
-        Ok(ControlFlow::Continue(()))
-    });
+    let control = Control::new(Arc::new(Brief::default()));
+    let listed = if let Board::Graph { .. } = rules.board {
+        plain::graph_options(rules, &Graph::of_edges(3, [[0, 1], [1, 2]]), &control, &mut |_| ControlFlow::Continue(()))
+    } else {
+        plain::options(rules, &position, &control, &mut |parts| {
+            assert!(parts.iter().all(|part| rules.board.holds(part)) && (parts.len() == 1 || rules.splits()));
+            Ok(ControlFlow::Continue(()))
+        })
+    };
     if let Err(error) = listed {
         assert_printable(&error);
         // The evaluator says these only of a tree that the checker should have refused.

@@ -206,6 +206,6 @@ fn what_is_not_ours_or_is_newer_is_refused_and_left_alone() {
     fs::create_dir(scratch.path("db")).unwrap();
     scratch.write("db/.gitignore", "*");
     scratch.run("get 01").ok();
-    scratch.write("db/grundydb.format", "grundydb format 3\nmade by a later release\n");
+    scratch.write("db/grundydb.format", "grundydb format 4\n4\n");
     refuses(&scratch, "newer version");
 }

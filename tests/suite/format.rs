@@ -79,7 +79,7 @@ fn reading_format_1_leaves_it_format_1_and_a_write_marks_it() {
     old.run("get 0101; use kayles; period").ok();
     assert_eq!(marker(), "grundydb format 1\n");
     old.run("compute length<=18").ok();
-    assert_eq!(marker(), "grundydb format 2\n");
+    assert_eq!(marker(), "grundydb format 3\n3\n");
 }
 
 fn with_checksum(body: &[u8]) -> Vec<u8> {
@@ -89,7 +89,7 @@ fn with_checksum(body: &[u8]) -> Vec<u8> {
 fn manifest(name: &str, values: u64) -> Vec<u8> {
     let length = (name.len() as u64).to_le_bytes();
     with_checksum(
-        &[&b"GRUNDYDB"[..], &2u32.to_le_bytes(), &length, name.as_bytes(), &values.to_le_bytes(), &[0]].concat(),
+        &[&b"GRUNDYDB"[..], &3u32.to_le_bytes(), &length, name.as_bytes(), &values.to_le_bytes(), &[0]].concat(),
     )
 }
 
@@ -98,7 +98,7 @@ fn manifest(name: &str, values: u64) -> Vec<u8> {
 fn the_bytes_of_a_small_table_are_as_documented() {
     let scratch = Scratch::new();
     scratch.run("use nim(1); compute max<=4").ok();
-    assert_eq!(fs::read(scratch.path("db/grundydb.format")).unwrap(), b"grundydb format 2\n");
+    assert_eq!(fs::read(scratch.path("db/grundydb.format")).unwrap(), b"grundydb format 3\n3\n");
     let manifest = manifest("nim(1)", 5);
     assert_eq!(fs::read(scratch.path("db/tables/nim(1)/manifest")).unwrap(), manifest);
 

@@ -10,6 +10,7 @@ mod files;
 mod filters;
 mod format;
 mod golden;
+mod graphs;
 mod heaps;
 mod identify;
 mod io;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::common::Scratch;
 
-fn data(file: &str) -> PathBuf {
+pub fn data(file: &str) -> PathBuf {
     let folder = std::env::var_os("GRUNDYDB_DATA").expect("GRUNDYDB_DATA names the folder of published data");
     // The binary runs in a scratch folder, where a relative path would miss.
     std::path::absolute(folder).unwrap().join(file)

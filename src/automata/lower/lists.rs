@@ -36,6 +36,7 @@ impl Lowering<'_> {
             Function::Set => self.with_places_set(first, &arguments[1..])?,
             Function::Tuples => Value::Tuples(self.value(first)?.fixed()?),
             Function::Subsets => self.subsets(first, &arguments[1])?,
+            Function::OfGraph(_) => return Err(outside("a graph")),
             Function::Divisors | Function::Primes | Function::Digits | Function::Partitions | Function::Position => {
                 return Err(outside(&format!("`{function:?}`").to_lowercase()));
             }

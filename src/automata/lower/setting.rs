@@ -37,7 +37,13 @@ impl Reading {
             Field::Max => Self::Max,
             Field::Total => Self::Weighted(vec![1; piles]),
             Field::Weight => Self::Weighted((0..piles).map(weight).collect()),
-            Field::Length | Field::Popcount | Field::Size | Field::Parts | Field::Largest => {
+            Field::Length
+            | Field::Popcount
+            | Field::Size
+            | Field::Parts
+            | Field::Largest
+            | Field::Vertices
+            | Field::Edges => {
                 return Err(Domain::not_piles());
             }
         })

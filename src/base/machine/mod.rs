@@ -77,6 +77,12 @@ fn require_within(need: f64, usable: f64, work: impl FnOnce() -> String) -> Resu
     Ok(())
 }
 
+/// How many threads can run at once.
+pub fn cores() -> usize {
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
+
 /// Maps `work` over `items` on every core, or on this thread if there is no room for others.
 pub fn parallel_map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
     use rayon::prelude::*;
@@ -91,8 +97,8 @@ pub fn parallel_map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Syn
 fn start_pool() -> Option<rayon::ThreadPool> {
     /// A thread's stack and its buffers.
     const THREAD_BYTES: u64 = 4 << 20;
-    let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+
     // A thread that starts and then finds no memory would abort the process.
-    let has_room = free_memory() >= RESERVE / 2 + cores * THREAD_BYTES;
+    let has_room = free_memory() >= RESERVE / 2 + cores() as u64 * THREAD_BYTES;
     has_room.then(|| rayon::ThreadPoolBuilder::new().build().ok()).flatten()
 }

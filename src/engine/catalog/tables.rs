@@ -17,6 +17,7 @@ use crate::store::append::Appender;
 use crate::store::documents::collection::{Collection, Topic};
 use crate::store::folder::{Folder, State};
 use crate::store::manifest::Manifest;
+use crate::store::positions::PositionStore;
 use crate::store::table::Table;
 use crate::store::transfer;
 
@@ -59,7 +60,7 @@ fn make_room(open: &mut LruCache<String, Open>, bytes: usize) {
         if weight > bytes {
             forgotten.push(key.clone());
         } else if place >= KEPT_BUSY {
-            entry.tables().for_each(|table| table.table.release());
+            entry.tables().for_each(|table| table.release());
         }
     }
     forgotten.iter().for_each(|key| drop(open.pop(key)));
@@ -79,6 +80,8 @@ fn roomy_cache() -> usize {
 pub struct GameTable {
     pub game: Game,
     pub table: Table,
+    /// The single positions that are stored beside it.
+    pub positions: PositionStore,
     /// Where the text of a defined game goes, unless the table is in memory.
     recipes: Option<Collection>,
     extent: Mutex<Option<Arc<Extent>>>,
@@ -160,8 +163,13 @@ impl Catalog {
         }
         let table = Table::new(&self.folder, game.table_name(), cache_bytes(game), &self.control);
         let recipes = Some(Collection::new(&self.folder, Topic::Rules, &self.control));
-        let stored = Arc::new(GameTable { game: game.clone(), table, recipes, extent: Mutex::default() });
+        let stored = Arc::new(self.game_table(game, table, recipes));
         read(open.get_or_insert_mut(game.table_name().into(), || Open { stored, in_memory: None }))
+    }
+
+    fn game_table(&self, game: &Game, table: Table, recipes: Option<Collection>) -> GameTable {
+        let positions = PositionStore::new(&self.folder, game.table_name(), &self.control);
+        GameTable { game: game.clone(), table, positions, recipes, extent: Mutex::default() }
     }
 
     /// A game's table as it is stored.
@@ -185,7 +193,7 @@ impl Catalog {
         // Only a read-only database calls for a note.
         let control = if self.is_passing { self.control.without_progress() } else { self.control.clone() };
         let table = Table::in_memory(&self.folder, game.table_name(), cache_bytes(game), &control)?;
-        let table = Arc::new(GameTable { game: game.clone(), table, recipes: None, extent: Mutex::default() });
+        let table = Arc::new(self.game_table(game, table, None));
         Ok(self.with_entry(game, |entry| entry.in_memory.get_or_insert(table).clone()))
     }
 
@@ -196,7 +204,13 @@ impl Catalog {
 
     pub fn release(&self) {
         self.pauses.fetch_add(1, Ordering::Relaxed);
-        locked(&self.open).iter().flat_map(|(_, entry)| entry.tables()).for_each(|table| table.table.release());
+        locked(&self.open).iter().flat_map(|(_, entry)| entry.tables()).for_each(|table| table.release());
+    }
+
+    /// Writes the positions that wait in memory, for a command that looks at the whole database.
+    pub fn flush_positions(&self) -> Result<()> {
+        let tables: Vec<_> = locked(&self.open).iter().map(|(_, entry)| entry.stored.clone()).collect();
+        tables.iter().filter(|stored| !stored.table.is_read_only()).try_for_each(|stored| stored.positions.flush())
     }
 
     /// Says, once, that the store cannot be used and a formula stands in.
@@ -208,6 +222,10 @@ impl Catalog {
 }
 
 impl GameTable {
+    fn release(&self) {
+        self.table.release();
+        self.positions.release();
+    }
     /// Prepares to add values after those in `manifest`.
     pub fn appender(&self, manifest: &Manifest) -> Result<Appender<'_>> {
         self.keep_recipe()?;

@@ -4,28 +4,62 @@ use num_bigint::BigUint;
 
 use crate::base::error::{Error, Result};
 use crate::base::report::Source;
+use crate::engine::catalog::positions::StoredPositions;
 use crate::engine::context::Context;
 use crate::engine::plan::setting::Setting;
 use crate::engine::plan::target::{Lookup, Target};
 use crate::engine::result::rows::{Stream, stream};
 use crate::engine::values::access::{AccessPath, Purpose};
+use crate::engine::values::graph_search::Occasion;
 use crate::engine::values::resolver::Values;
+use crate::engine::values::search::Searcher;
 use crate::game::theory::Known;
 use crate::select::selection::Selection;
+use crate::space::bounds::Bounds;
+use crate::space::walk::Step;
 use crate::store::table::Thoroughness;
 use crate::syntax::ast::{Filter, TypedTarget};
 
 pub fn bind(Setting { context, game, .. }: Setting, filter: &Filter) -> Result<AccessPath> {
     filter.require_unpaged("compute")?;
+    if let Some(span) = &filter.stored {
+        return Err(Error::input("what is stored needs no computing").at(span));
+    }
     let Some(level) = Selection::bind(game, filter)?.top_level(&*game.space)? else {
         let help = format!("say how far to go, such as `compute {}<=20`", game.space.level_field());
         return Err(Error::input("the filter has no bound").with_help(help));
     };
+    if game.space.ranked().is_none() {
+        return game.space.region(&Bounds::default(), level).map(|_| AccessPath::without_table(game, level));
+    }
     game.space.size(level)?;
     AccessPath::plan(context, game, level, Purpose::Compute)
 }
 
+/// Where there is no table, every position up to the level is searched and stored by itself.
+fn compute_each(context: &Context, AccessPath { game, level, .. }: &AccessPath) -> Result<Stream> {
+    let stored = StoredPositions::open(&context.catalog, game, context.control())?;
+    let region = game.space.region(&Bounds::default(), *level)?;
+    let mut searcher = Searcher::new(context, game, context.control().without_progress(), Occasion::Compute)?;
+    let (mut walk, volume, mut count, before) = (region.walk(), region.volume() as u64, 0, stored.count()?);
+    while walk.step() != Step::Done {
+        context
+            .control()
+            .tick("computing", count, volume.max(count))
+            .or_else(|error| searcher.finish().and(Err(error)))?;
+        searcher.keep(walk.position().to_vec(), false)?;
+        count += 1;
+    }
+    searcher.finish()?;
+    Ok(stream([stored.count()?.saturating_sub(before).min(count)], move |computed, batch| {
+        batch.number(computed).number(count - computed);
+    }))
+}
+
 pub fn compute(context: &Context, path: &AccessPath) -> Result<Stream> {
+    if path.game.space.ranked().is_none() {
+        return compute_each(context, path);
+    }
     context.catalog.stored_table(&path.game).table.check(Thoroughness::Spot)?;
     path.open(context)?;
     context.report.used(Source::Stored);

@@ -23,6 +23,9 @@ impl Deletion {
     }
 
     pub fn detail(&self) -> String {
+        if self.game.is_on_graphs() {
+            return format!("the stored positions of {}", self.game.for_positions());
+        }
         let also = if self.with_proofs { ", with its proofs, quotient and kept values" } else { "" };
         format!("the table of {}{also}", self.game)
     }
@@ -32,6 +35,8 @@ impl Deletion {
         if !frontend.confirm(&format!("Delete {}? [y/N] ", self.detail())) {
             context.control().note("nothing was deleted");
         } else if !((*with_proofs && forget_documents(context, game)?)
+            | ((*with_proofs || game.is_on_graphs())
+                && StoredPositions::forget(&context.catalog, game, context.control())?)
             | context.catalog.stored_table(game).table.delete()?)
         {
             let what = if *with_proofs { "nothing" } else { "no table" };
@@ -41,7 +46,7 @@ impl Deletion {
     }
 }
 
-/// Deletes the proofs, quotients and kept values of a game, and says whether there were any.
+/// Deletes the proofs and quotients of a game, and says whether there were any.
 fn forget_documents(context: &Context, game: &Game) -> Result<bool> {
-    Ok(forget_proofs(context, game)? | quotients::delete(context, game)? | StoredPositions::forget(context, game)?)
+    Ok(forget_proofs(context, game)? | quotients::delete(context, game)?)
 }

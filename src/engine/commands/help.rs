@@ -18,6 +18,7 @@ A FILTER is any of these, with spaces or `and` between them:
   where EXPR                          arithmetic on fields; it comes last (`help where`)
   classes                             one position from each symmetry class
   start                               Zeckendorf games: starting positions only
+  stored                              only the positions that are stored by themselves
   order total                         piles by their total, not their level
   order by EXPR [desc], ...           sort the rows
   skip N  limit N                     paging
@@ -43,8 +44,24 @@ A POSITION, by game:
   piles        3 5    3,5    (3,5)
   one heap     12, or several heaps as 3 5 7
   zeckendorf   the counts of the parts 1, 2, 3, 5, ...; n=20 is the start for 20
+  a graph      grid(3,4)    board \"xo./o#.\"    graph6 \"Dhc\"; `help graphs` has more
   a sum        welter: 0011 + kayles: 10
 A position alone means `get`.
+";
+
+const GRAPHS: &str = "\
+A GRAPH is a position of a game that is defined `on graph g`, or `on connected g` to see one component at a time:
+  path(n) cycle(n) star(n) wheel(n) complete(n) complete(a,b,...) hypercube(d) petersen(n,k)
+  grid(m,n) torus(m,n) king(m,n) queen(m,n) rook(m,n)    product(G,H) complement(G)
+  graph([[1,2],[2,3]])    graph(i, j in 1..9: abs(i-j) in [1,3])    digraph(...)    graph6 \"Dhc\"
+  board \"xo.#/ox..\"       row by row: . has the colour 0, x 1, o 2, a digit its own; # is no cell
+  paint(G, [1,4], 2)    delete(G, [1,4])    cut(G, 1, 2)    link(G, 1, 3)    vertices count from 1, row by row
+In rules, where V is a vertex or a list of them, and in queries with `position` for g:
+  lists     vertices(g) neighbours(g,v) successors(g,v) predecessors(g,v) reachable(g,v) components(g)
+  numbers   degree(g,v) colour(g,v) distance(g,u,v) adjacent(g,u,v) isconnected(g)
+  graphs    delete(g,V,...) paint(g,V,c) cut(g,u,v) link(g,u,v)
+A filter goes over the graphs up to isomorphism, by `vertices` and `edges`; with `stored`, over the solved positions.
+Example: use node_kayles; best grid(3,3); dist vertices=6
 ";
 
 const OUTPUT: &str = "\
@@ -68,7 +85,8 @@ Example: use wythoff; find 0 max<=100 where x1<=x2 |> summarize count() as pairs
 ";
 
 /// The topics other than commands, under each name that people would try.
-pub const TOPICS: [(&[&str], &str); 6] = [
+pub const TOPICS: [(&[&str], &str); 7] = [
+    (&["graphs", "graph", "board", "graph6", "connected", "stored"], GRAPHS),
     (&["rules", "language", "split", "let"], RULES),
     (&["stages", "stage", "summarize", "previous", "running"], STAGES),
     (&["filter", "filters", "like", "classes", "start", "order", "skip", "limit"], FILTER),
@@ -135,6 +153,7 @@ A POSITION is one of:
   sorted (a, b, c)                     piles in any order, seen ascending
   piles(n) p    sorted piles(n) p      the same, as a list
   partition p    word w                the parts, descending; a list of 0s and 1s
+  graph g    connected g               a graph, or each of its components; see `help graphs`
 A MOVE is an option, then any of `for NAME in LIST`, `if CONDITION` and `let NAME = EXPR`. An option is:
   n-k    (x-k, y)    set(p, i, 0)      the position moved to; with a negative pile it is no move
   split(a, b)    split(h for h in q)   a sum of positions

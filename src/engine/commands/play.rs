@@ -35,7 +35,7 @@ struct Move {
 }
 
 /// What tells boards apart, however they are typed: the order of parts, and of piles that may be exchanged, does not.
-fn identity(board: &[Part]) -> Vec<(String, Position)> {
+fn identity(board: &[Part], up_to_isomorphism: bool) -> Vec<(String, Position)> {
     let mut pieces = Vec::new();
     for Part { game, position } in board {
         for mut piece in game.space.parts(position) {
@@ -50,6 +50,14 @@ fn identity(board: &[Part]) -> Vec<(String, Position)> {
                         *piles = widened(&small);
                     }
                 }
+                Position::Graph(_) if up_to_isomorphism => {
+                    let mut coordinates = game.space.coordinates(&piece);
+                    game.space.canonical(&mut coordinates);
+                    piece = game.space.position(&coordinates);
+                }
+                Position::Graph(_) => {
+                    piece = Position::Piles(game.space.write(&piece).bytes().map(BigUint::from).collect())
+                }
                 // A strip's empty squares at the right play no part.
                 Position::Coins(word) if has_partitions(game) => word.length = 0,
                 _ => {}
@@ -59,6 +67,14 @@ fn identity(board: &[Part]) -> Vec<(String, Position)> {
     }
     pieces.sort();
     pieces
+}
+
+/// The move that leads to a board. Of graphs that are isomorphic, it is the one with the same labels if there is one.
+fn find_move(moves: &[Move], board: &[Part]) -> Option<usize> {
+    [false, true].into_iter().find_map(|up_to_isomorphism| {
+        let wanted = identity(board, up_to_isomorphism);
+        moves.iter().position(|option| identity(&option.to, up_to_isomorphism) == wanted)
+    })
 }
 
 struct Match<'a> {
@@ -166,10 +182,10 @@ impl Match<'_> {
                         self.draw();
                     }
                 },
-                _ => match self.read(line.trim()).map(|board| identity(&board)) {
+                _ => match self.read(line.trim()) {
                     Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                     Err(error) => self.say(&format!("That is no position: {error}.\n{HELP}")),
-                    Ok(wanted) => match moves.iter().position(|option| identity(&option.to) == wanted) {
+                    Ok(wanted) => match find_move(&moves, &wanted) {
                         None => self.say(&format!("No move leads to {}; `moves` lists them.", quoted(line.trim()))),
                         Some(place) => {
                             self.history.push(std::mem::replace(&mut self.board, moves.swap_remove(place).to));
@@ -211,7 +227,12 @@ impl Match<'_> {
 
 /// The position that play starts from.
 pub fn bind(Setting { context, game, .. }: Setting, start: Option<&TypedTarget>) -> Result<Lookup> {
-    let usual = |text: &String| Target::bind(context, game, &parse_target(text).ok()?).ok();
+    let has_move = |Part { game, position }: &Part| {
+        !game.is_on_graphs() || game.rules.has_move(&mut game.space.coordinates(position)).is_ok_and(|is_so| is_so)
+    };
+    let usual = |text: &String| {
+        Target::bind(context, game, &parse_target(text).ok()?).ok().filter(|start| start.parts().iter().all(has_move))
+    };
     let target = match start {
         Some(typed) => Target::bind(context, game, typed)?,
         None => game.space.hints().starts.iter().find_map(usual).ok_or_else(|| {

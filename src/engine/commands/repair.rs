@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use crate::base::batch::Batch;
-use crate::base::error::Result;
+use crate::base::error::{ErrorKind, Result};
 use crate::base::report::Source;
 use crate::engine::catalog::definitions::StoredDefinitions;
 use crate::engine::catalog::games::{self, Labels};
+use crate::engine::catalog::positions::StoredPositions;
 use crate::engine::catalog::reader::Sequential;
 use crate::engine::context::Context;
 use crate::engine::result::rows::{Stream, stream};
@@ -22,8 +23,30 @@ use crate::store::documents::collection::Topic;
 use crate::store::repair::status::{self, TableStatus};
 use crate::store::repair::tables::{self, Recompute, Repaired};
 
-pub fn repair(context: &Context) -> Result<Stream> {
+/// Brings every position into the keyed store on the disk: those that wait in memory, and those of format 2.
+pub fn gather_positions(context: &Context) -> Result<()> {
+    let gather = || {
+        for game in
+            context.collection(Topic::Values).keys()?.iter().filter_map(|table| games::named(context, table).ok())
+        {
+            StoredPositions::open(&context.catalog, &game, context.control())?;
+        }
+        context.catalog.flush_positions()
+    };
+    // Whatever stands in the way is for the command itself to report.
+    gather().or_else(|error| if error.kind() == ErrorKind::Cancelled { Err(error) } else { Ok(()) })?;
     context.catalog.release();
+    Ok(())
+}
+
+/// What a row calls the positions that are stored beside a table. A game on graphs has nothing else.
+pub fn positions_label(context: &Context, labels: &mut Labels, table: &str) -> String {
+    let has_table = games::named(context, table).is_ok_and(|game| game.space.ranked().is_some());
+    labels.noted(table) + if has_table { " positions" } else { "" }
+}
+
+pub fn repair(context: &Context) -> Result<Stream> {
+    gather_positions(context)?;
     let control = context.control();
     let mut repairs = tables::repair(&context.catalog.folder, &Solvers { context }, control)?;
     for failure in repairs.failures {
@@ -33,6 +56,9 @@ pub fn repair(context: &Context) -> Result<Stream> {
     for table in &mut repairs.tables {
         table.name = labels.noted(&table.name);
         context.report.used(if table.rebuilt > 0 { Source::Computed } else { Source::Stored });
+    }
+    for store in repairs.positions {
+        repairs.tables.push(Repaired { name: positions_label(context, &mut labels, &store.name), ..store });
     }
     let fill = |table: Repaired, row: &mut Batch| {
         row.text(&table.name).number(table.kept).number(table.rebuilt);
@@ -115,7 +141,7 @@ impl Recompute for Solvers<'_> {
 }
 
 pub fn status(context: &Context) -> Result<Stream> {
-    context.catalog.release();
+    gather_positions(context)?;
     let status = status::status(&context.catalog.folder, context.control())?;
     for error in status.damage {
         let advice = if context.catalog.folder.archive().is_some() { "ask for a new copy" } else { "run `repair`" };
@@ -132,6 +158,9 @@ pub fn status(context: &Context) -> Result<Stream> {
         (game.and_then(|game| game.space.complete_level(table.values)), table)
     };
     let mut tables: Vec<_> = status.tables.into_iter().map(with_level).collect();
+    for store in status.positions {
+        tables.push((None, TableStatus { name: positions_label(context, &mut labels, &store.name), ..store }));
+    }
     // A defined game is stored under a hash, and shown by its name.
     tables.sort_by(|(_, first), (_, second)| first.name.cmp(&second.name));
     Ok(stream(tables, |(level, table), batch| {

@@ -2,10 +2,13 @@
 
 use crate::base::error::{ErrorKind, Result};
 use crate::engine::context::Context;
+use crate::engine::exec::moves::{Goal, options};
 use crate::engine::plan::target::{Lookup, Part, Target};
+use crate::engine::values::resolver::Values;
 use crate::formats::figure::Diagram;
 use crate::game::theory::Known;
 use crate::space::field::Field;
+use crate::space::position::Position;
 use crate::space::sketch::Sketch;
 
 /// The sketch of a part, with the names that a definition gave to its piles.
@@ -35,5 +38,23 @@ pub fn show(context: &Context, lookup: &Lookup, diagram: Diagram) -> Result<Diag
         Err(error) if matches!(error.kind(), ErrorKind::NotStored | ErrorKind::Limit) => None,
         Err(error) => return Err(error.clone()),
     };
-    Ok(Diagram { verdict, ..diagram })
+    let mut diagram = Diagram { verdict, ..diagram };
+    if let (Target::Single(part), [(_, Sketch::Graph(sketch))], Some(verdict)) =
+        (&lookup.target, &mut diagram.parts[..], &mut diagram.verdict)
+        && let Some(option) = winning_move(context, part)?
+    {
+        *verdict += &format!("\nmoving to {} wins", part.game.space.write_parts(&option));
+        sketch.after_move =
+            option.first().filter(|_| option.len() == 1).and_then(Position::graph).map(|after| after.graph.clone());
+    }
+    Ok(diagram)
+}
+
+/// The first winning move, if there is one and the budget finds it.
+fn winning_move(context: &Context, part: &Part) -> Result<Option<Vec<Position>>> {
+    let values = Values::around(context, &part.game, &part.position)?;
+    match options(context, part, values, Goal::Losing, Some(1)).and_then(|mut options| options.next().transpose()) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotStored | ErrorKind::Limit) => Ok(None),
+        option => Ok(option?.map(|(option, _)| option)),
+    }
 }

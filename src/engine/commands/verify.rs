@@ -2,7 +2,7 @@
 
 use super::proofs::recheck::verify_proofs;
 use crate::base::error::Result;
-use crate::base::nimber::Nimber;
+use crate::base::knowledge::Knowledge;
 use crate::base::report::Source;
 use crate::base::text::{counted, grouped};
 use crate::engine::catalog::positions::StoredPositions;
@@ -13,11 +13,10 @@ use crate::engine::plan::setting::Setting;
 use crate::engine::result::rows::{Stream, stream};
 use crate::engine::values::access::{AccessPath, Purpose};
 use crate::engine::values::check;
+use crate::engine::values::stored_check::Checker;
 use crate::game::Game;
 use crate::select::selection::Selection;
 use crate::solve::method::Trust;
-use crate::solve::search::Search;
-use crate::solve::solver::Progress;
 use crate::store::manifest::Manifest;
 use crate::syntax::ast::Filter;
 
@@ -42,7 +41,7 @@ pub fn verify(Setting { context, game, .. }: Setting, path: Option<&AccessPath>)
     let (proofs, wrong_proofs) = verify_proofs(context, game)?;
     if manifest.values + checked_apart + proofs == 0 {
         context.report.found(format!("nothing of {game} is stored, so nothing was checked"));
-    } else if extent.level() < bound {
+    } else if extent.level() < bound && game.space.ranked().is_some() {
         context.control().note(format!("the table of {game} ends before that, so this covers only what is stored"));
     }
     context.report.used(Source::Stored);
@@ -72,10 +71,12 @@ fn wrong_in_table(context: &Context, game: &Game, table: &GameTable, manifest: &
     Ok(wrong + u64::from(has_wrong_period))
 }
 
-/// The values that `compute POSITION` has kept, up to a level. A search past it may take hours.
-fn stored_positions(context: &Context, game: &Game, bound: Option<u64>) -> Result<Vec<(Vec<u64>, Nimber)>> {
-    let is_within = |(position, _): &(Vec<u64>, Nimber)| bound.is_none_or(|bound| game.space.level(position) <= bound);
-    let (within, beyond): (Vec<_>, Vec<_>) = StoredPositions::read(context, game)?.entries(game).partition(is_within);
+/// The positions that are stored by themselves, up to a level. A search past it may take hours.
+fn stored_positions(context: &Context, game: &Game, bound: Option<u64>) -> Result<Vec<(Vec<u64>, Knowledge)>> {
+    let is_within =
+        |(position, _): &(Vec<u64>, Knowledge)| bound.is_none_or(|bound| game.space.level(position) <= bound);
+    let (within, beyond): (Vec<_>, Vec<_>) =
+        StoredPositions::open(&context.catalog, game, context.control())?.list()?.into_iter().partition(is_within);
     if !beyond.is_empty() {
         let beyond = counted(beyond.len(), "kept value");
         context.control().note(format!("this leaves out {beyond} past its bound; `verify` alone checks them too"));
@@ -84,12 +85,11 @@ fn stored_positions(context: &Context, game: &Game, bound: Option<u64>) -> Resul
 }
 
 /// How many of these values a search by the rules alone contradicts.
-fn wrong_positions(context: &Context, game: &Game, positions: &[(Vec<u64>, Nimber)]) -> Result<u64> {
-    let mut search = Search::new(game).by_rules_alone();
-    let progress = Progress { control: context.control(), task: "verifying kept values", done: 0, total: 0 };
-    let mut wrong = 0;
-    for (position, value) in positions {
-        wrong += u64::from(search.value(position, &mut |_| Ok(None), &progress)? != *value);
+fn wrong_positions(context: &Context, game: &Game, positions: &[(Vec<u64>, Knowledge)]) -> Result<u64> {
+    let (mut checker, mut wrong) = (Checker::new(game, Trust::RulesOnly), 0);
+    for ((position, known), done) in positions.iter().zip(0..) {
+        context.control().tick("verifying stored positions", done, positions.len() as u64)?;
+        wrong += u64::from(!checker.agrees(position, *known, context.control())?);
     }
     if wrong > 0 {
         let (wrong, checked) = (grouped(wrong), counted(positions.len(), "kept value"));

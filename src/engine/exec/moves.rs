@@ -76,7 +76,7 @@ pub fn options(context: &Context, part: &Part, mut values: Values, goal: Goal, l
     let omits_empty_heaps = game.omits_empty_heaps()?;
     let mut search =
         MoveFinder { context, game, values, goal, limit, omits_empty_heaps, found: BTreeMap::new(), is_whole: true };
-    if search.goal != Goal::Losing || search.values.known(position)?.outcome(game.statistic) == Outcome::N {
+    if search.goal != Goal::Losing || !search.is_lost(position)? {
         search.move_anywhere(position)?;
     }
     if !search.is_whole {
@@ -114,6 +114,13 @@ struct MoveFinder<'a> {
 }
 
 impl MoveFinder<'_> {
+    fn is_lost(&mut self, position: &Position) -> Result<bool> {
+        match self.values.has_value(position, &BigUint::ZERO)? {
+            Some(is_zero) => Ok(is_zero),
+            None => Ok(self.values.known(position)?.outcome(self.game.statistic) != Outcome::N),
+        }
+    }
+
     fn move_anywhere(&mut self, position: &Position) -> Result<()> {
         if has_misere_sums(self.game)
             && let Some(shortlist) = self.shortlist(position, &Rest::default())?
@@ -206,6 +213,11 @@ impl MoveFinder<'_> {
         if self.is_full() && self.found.last_key_value().is_none_or(|(last, _)| option >= *last) {
             return Ok(());
         }
+        if let (Some(target), [only]) = (self.goal.target(), &own[..])
+            && self.values.has_value(only, &(target ^ &rest.value))? == Some(false)
+        {
+            return Ok(());
+        }
         let known = self.known(&own, rest)?;
         if self.goal.accepts(&known, self.game.statistic).ok_or_else(|| self.values.refusal())? {
             self.found.insert(option, known);
@@ -258,7 +270,7 @@ impl MoveFinder<'_> {
             if tried.is_power_of_two() {
                 require_memory((self.found.len() as u64 * bytes_each) as f64, || "listing these options".into())?;
             }
-            let mut own: Vec<Position> = option.iter().map(|part| game.space.position(part)).collect();
+            let mut own: Vec<Position> = option.iter().map(|part| game.space.option_of(moved, part)).collect();
             // Of a split heap, the last part is the large one.
             if let Some(Position::Piles(piles)) = own.last_mut() {
                 piles.iter_mut().zip(&excess).for_each(|(pile, excess)| *pile += excess);

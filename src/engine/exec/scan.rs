@@ -36,11 +36,36 @@ const TICK: u64 = 1 << 12;
 
 /// The positions to visit for a selection, none above the level `top`.
 pub fn region(game: &Game, selection: &Selection, bounds: &Bounds, top: u64) -> Result<Box<dyn Region>> {
-    if selection.starts {
+    if let Some(rows) = &selection.stored {
+        return Ok(Box::new(StoredRows(rows.clone())));
+    } else if selection.starts {
         let first = bounds.low(game.space.level_field()).max(game.space.first_level());
         return Ok(Box::new(Starts { game: game.clone(), levels: first..=top }));
     }
     game.space.region(bounds, top)
+}
+
+/// Whether the rows of a selection get their values from the stored positions and a search, rather than from a table.
+pub fn is_searched(game: &Game, selection: &Selection) -> bool {
+    selection.stored.is_some() || game.space.ranked().is_none()
+}
+
+/// The positions that are stored by themselves.
+struct StoredRows(Arc<[Vec<u64>]>);
+
+impl Region for StoredRows {
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn volume(&self) -> f64 {
+        self.0.len() as f64
+    }
+
+    fn walk(&self) -> Box<dyn Walk> {
+        let rows = self.0.clone();
+        ListedWalk::boxed((0..rows.len()).map(move |place| rows[place].clone()))
+    }
 }
 
 /// The starting position of each of some levels.
@@ -77,6 +102,7 @@ pub struct Scan {
     lookups: Lookups,
     /// Whether outcomes are enough, as only P-positions are wanted.
     wants_losses: bool,
+    is_searched: bool,
 }
 
 impl Scan {
@@ -89,9 +115,10 @@ impl Scan {
         lookups: Lookups,
     ) -> Result<Self> {
         // Piles that no special case of a theorem covers, to learn whether one covers the whole region.
-        let piles: Vec<u64> =
-            (0..game.space.dimension(access_path.level) as u64).map(|i| 2 * i * i + 8 * i + 1021).collect();
-        let example = game.space.position(&piles);
+        let piles = (0..game.space.dimension(access_path.level) as u64).map(|i| 2 * i * i + 8 * i + 1021);
+        let is_searched = is_searched(game, &selection);
+        let example =
+            game.space.position(&if is_searched { vec![0; game.space.dimension(0)] } else { piles.collect() });
         let mut scan = Self {
             criteria: Arc::new(Criteria::new(game, selection.clone())?),
             values: Values::open(context, access_path, &example)?,
@@ -99,10 +126,11 @@ impl Scan {
             context: context.clone(),
             game: game.clone(),
             top: access_path.level,
+            is_searched,
             selection,
             lookups,
         };
-        if scan.values.table_level().is_none() && !scan.is_covered_by_theory(&example)? {
+        if !is_searched && scan.values.table_level().is_none() && !scan.is_covered_by_theory(&example)? {
             return Err(scan.values.refusal());
         }
         Ok(scan)
@@ -148,7 +176,7 @@ impl Scan {
 
     fn region_within(&self, bounds: &Bounds) -> Result<Box<dyn Region>> {
         let whole = region(&self.game, &self.selection, bounds, self.top)?;
-        match self.values.reader().filter(|_| self.wants_losses) {
+        match self.values.reader().filter(|_| self.wants_losses && !self.is_searched) {
             Some(reader) => zeros::within(whole, &self.game, reader, bounds, self.top),
             None => Ok(whole),
         }
@@ -172,6 +200,7 @@ impl Scan {
     fn tally_of_heaps(&self, by: &[Field]) -> Result<Option<Groups>> {
         let Self { game, selection, .. } = self;
         let is_plain = game.is_one_heap()
+            && !self.is_searched
             && selection.predicates().next().is_none()
             && selection.positional_intervals().all(|(field, _)| *field == Field::Heap)
             && by.iter().all(|&field| field == Field::Value);
@@ -293,7 +322,8 @@ impl Candidate {
     /// Fills the fields of the position, and tests them.
     #[inline(always)]
     fn matches(&mut self, position: &[u64]) -> Result<bool> {
-        let Scan { context, game, selection, criteria, values, lookups, wants_losses, .. } = &mut self.scan;
+        let Scan { context, game, selection, criteria, values, lookups, wants_losses, is_searched, .. } =
+            &mut self.scan;
         game.space.measure(position, &mut self.fields);
         if !criteria.admits_position(&self.fields)
             || !criteria.admits_letters(position)
@@ -301,7 +331,8 @@ impl Candidate {
         {
             return Ok(false);
         }
-        self.fields[Field::Value.slot()] = match values.value(position)? {
+        let value = if *is_searched { Some(values.searched_row(position)?) } else { values.value(position)? };
+        self.fields[Field::Value.slot()] = match value {
             Some(value) => value_field(value)?,
             None if *wants_losses => return Ok(false),
             None => return Err(values.refusal()),
@@ -329,7 +360,7 @@ impl Pass {
     #[inline(always)]
     fn step(&mut self) -> Result<Step> {
         self.steps += 1;
-        if self.steps.is_multiple_of(TICK) || self.row.scan.criteria.is_slow {
+        if self.steps.is_multiple_of(TICK) || self.row.scan.criteria.is_slow || self.row.scan.is_searched {
             let total = if self.volume == u64::MAX { 0 } else { self.volume.max(self.steps) };
             self.row.scan.context.control().tick("scanning", self.steps, total)?;
         }

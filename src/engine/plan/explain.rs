@@ -8,6 +8,7 @@ use crate::base::cell::Cell;
 use crate::base::error::Result;
 use crate::base::text::{bytes, counted, joined};
 use crate::engine::context::Context;
+use crate::engine::exec::scan::is_searched;
 use crate::engine::exec::stages::Stage;
 use crate::engine::result::rows::{Rows, stream};
 use crate::engine::values::access::{AccessPath, Way, not_stored};
@@ -36,7 +37,7 @@ pub fn explain(Setting { context, game, into, .. }: Setting, plan: &Plan) -> Res
             Input::Rows(query) => {
                 volume = query.volume(context)?;
                 on_demand.extend(query.lookups.games().cloned());
-                (&query.access_path, true)
+                (&query.access_path, !is_searched(&query.game, &query.selection))
             }
             Input::Values(path) => (path, false),
             Input::OnDemand(game) => {

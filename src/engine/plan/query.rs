@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::setting::Setting;
 use crate::base::block::Block;
 use crate::base::error::{Error, Result};
+use crate::base::knowledge::Knowledge;
 use crate::base::limits;
+use crate::engine::catalog::positions::StoredPositions;
 use crate::engine::catalog::reader::Reader;
 use crate::engine::context::Context;
 use crate::engine::exec::empty_row::with_empty_row;
@@ -35,11 +37,19 @@ pub struct Query {
 
 /// The first of a game's theories that lists this selection, and when it does.
 fn lister(context: &Context, game: &Game, selection: &Selection) -> Result<Option<(Arc<dyn Theory>, Lists)>> {
-    if selection.looks_up() {
+    if selection.looks_up() || selection.stored.is_some() {
         return Ok(None);
     }
     let when = |theory: Arc<dyn Theory>| (theory.clone(), theory.lists(selection));
     Ok(theories::of(context, game)?.into_iter().map(when).find(|(_, lists)| *lists != Lists::Never))
+}
+
+/// The positions whose values are stored by themselves, in the order of rows.
+fn stored_rows(context: &Context, game: &Game) -> Result<Arc<[Vec<u64>]>> {
+    let stored = StoredPositions::open(&context.catalog, game, context.control())?.list()?;
+    let has_value =
+        |known: &Knowledge| if game.statistic.is_outcome() { known.is(0).is_some() } else { known.value().is_some() };
+    Ok(stored.into_iter().filter(|(_, known)| has_value(known)).map(|(position, _)| position).collect())
 }
 
 impl Query {
@@ -54,6 +64,24 @@ impl Query {
         let purpose = if selection.claim.is_some() && purpose == Purpose::Scan { Purpose::Check } else { purpose };
         let lookups = Lookups::bind(context, game, selection.predicates().map(|predicate| &predicate.computed))?;
         let is_bounded = space.top_level(&selection.implied_bounds()).is_some();
+        if game.is_on_graphs() && !is_bounded && selection.stored.is_none() {
+            selection.stored = Some(stored_rows(context, game)?).filter(|rows| !rows.is_empty());
+            if selection.stored.is_some() {
+                context.control().note("the filter has no bound, so it covers the stored positions");
+            }
+        } else if selection.stored.is_some() {
+            selection.stored = Some(stored_rows(context, game)?);
+        }
+        if let Some(rows) = &selection.stored {
+            let access_path = AccessPath::without_table(game, rows.last().map_or(0, |last| space.level(last)));
+            return Ok(Self {
+                game: game.clone(),
+                selection: Arc::new(selection),
+                access_path,
+                lookups,
+                unscannable: None,
+            });
+        }
         let lists = lister(context, game, &selection)?.map_or(Lists::Never, |(_, lists)| lists);
         let may_be_listed = lists == Lists::PastTable || is_bounded && period_search::is_provable(game);
 

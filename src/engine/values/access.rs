@@ -95,11 +95,15 @@ impl AccessPath {
         Ok(path(extent.manifest.values, way))
     }
 
+    /// For values that come from elsewhere.
+    pub fn without_table(game: &Game, level: u64) -> Self {
+        Self { game: game.clone(), level, stored: 0, way: Way::PastTable, purpose: Purpose::Lookup }
+    }
+
     /// Plans for one position and its options, by the cheaper of table and search.
     pub fn around(context: &Context, game: &Game, position: &Position) -> Result<Self> {
-        if game.is_misere_sum(position) {
-            let level = game.space.level_of(position);
-            return Ok(Self { game: game.clone(), level, stored: 0, way: Way::PastTable, purpose: Purpose::Lookup });
+        if game.is_misere_sum(position) || game.space.ranked().is_none() {
+            return Ok(Self::without_table(game, game.space.level_of(position)));
         }
         let simplified = game.rules.simplified(position, game.statistic);
         let level = game.space.level_of(simplified.as_ref().unwrap_or(position));

@@ -67,7 +67,9 @@ impl Consulted {
 
 /// A position as `position` gives it.
 fn numbers_of(game: &Game, position: &Position) -> Result<Vec<i64>> {
-    match game.space.letters(&game.space.coordinates(position)) {
+    let coordinates = game.space.coordinates(position);
+    match game.space.letters(&coordinates) {
+        _ if game.is_on_graphs() => Ok(coordinates.into_iter().map(u64::cast_signed).collect()),
         Some(letters) => Ok(letters.into_iter().map(|letter| (letter == b'1').into()).collect()),
         None => position.piles().iter().map(|pile| pile.try_into().map_err(|_| Fault::Overflow.into())).collect(),
     }

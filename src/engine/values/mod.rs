@@ -6,12 +6,15 @@
 pub mod access;
 pub mod build;
 pub mod check;
+pub mod graph_search;
 pub mod lookups;
 mod misere_sums;
 mod nim_sums;
 pub mod period_search;
+mod plain_search;
 #[cfg(feature = "python")]
 pub mod probe;
 pub mod resolver;
-mod search;
+pub mod search;
+pub mod stored_check;
 pub mod theories;

@@ -6,10 +6,11 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::access::{AccessPath, Purpose, Way, not_stored};
+use super::graph_search::Occasion;
 use super::search::{self, Searcher, can_search};
 use super::theories::{self, Theories};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::nimber::Nimber;
+
 use crate::base::report::Source;
 use crate::engine::catalog::reader::Reader;
 use crate::engine::context::Context;
@@ -48,7 +49,8 @@ impl Values {
     pub fn open(context: &Context, access_path: &AccessPath, example: &Position) -> Result<Self> {
         let (game, mut searcher) = (&access_path.game, None);
         if let Way::SearchOrBuild(_, seconds) = access_path.way {
-            let mut trial = Searcher::new(context, game, context.control().within(context.budget.part(seconds)))?;
+            let mut trial =
+                Searcher::new(context, game, context.control().within(context.budget.part(seconds)), Occasion::Lookup)?;
             // What is past a limit of the search may be within those of the table.
             if trial
                 .value(example)
@@ -115,7 +117,7 @@ impl Values {
         let seconds = table_seconds.unwrap_or(f64::INFINITY);
         if can_search(game) && (game.is_defined() || search::may_end_within(game, position, seconds)) {
             let control = context.control().within(context.control().budget().part(seconds));
-            match Searcher::new(context, game, control)?.find_and_store(position) {
+            match Searcher::new(context, game, control, Occasion::Compute)?.find_and_store(position) {
                 Ok(Some(value)) => return Ok(value.into()),
                 Err(error) if error.kind() != ErrorKind::Limit || table_seconds.is_none() => return Err(error),
                 Ok(None) | Err(_) => {}
@@ -194,11 +196,32 @@ impl Values {
         }
     }
 
-    fn with_searcher(&self, ask: impl FnOnce(&mut Searcher) -> Result<Option<Nimber>>) -> Result<Option<Nimber>> {
+    /// Whether a position has a Grundy value, if that is quicker to tell than which it has.
+    pub fn has_value(&self, position: &Position, value: &BigUint) -> Result<Option<bool>> {
+        match value.to_u32().filter(|_| position.graph().is_some()) {
+            Some(value) => self.with_searcher(|searcher| searcher.has_value(position, value)),
+            None => Ok(None),
+        }
+    }
+
+    /// The value at the coordinates of a row that no table holds.
+    pub fn searched_row(&self, position: &[u64]) -> Result<u64> {
+        let mut searcher = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let searcher = match &mut *searcher {
+            Some(searcher) => searcher,
+            none => none.insert(Searcher::new(&self.context, &self.game, self.context.budgeted(), Occasion::Row)?),
+        };
+        searcher.control = self.context.budgeted_anew();
+        let refusal =
+            || search::refusal(&self.game, &self.game.space.position(position)).unwrap_or_else(|| self.refusal());
+        searcher.value_at(position)?.map(u64::from).ok_or_else(refusal)
+    }
+
+    fn with_searcher<T>(&self, ask: impl FnOnce(&mut Searcher) -> Result<Option<T>>) -> Result<Option<T>> {
         let mut searcher = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
         if searcher.is_none() && can_search(&self.game) {
             let allowance = search::allowance(&self.context, &self.game, &self.example);
-            *searcher = Some(Searcher::new(&self.context, &self.game, allowance)?);
+            *searcher = Some(Searcher::new(&self.context, &self.game, allowance, Occasion::Lookup)?);
         }
         searcher.as_mut().map_or(Ok(None), ask)
     }

@@ -1,16 +1,19 @@
 //! Single positions past the table: their stored values, or a search of what play can reach from them.
 
+use std::sync::{Arc, Mutex};
+
+use super::graph_search::{Asker, GraphSearcher, Occasion};
+use super::plain_search::PlainSearcher;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::nimber::Nimber;
+use crate::base::knowledge::Knowledge;
+use crate::base::nimber::{Nimber, Outcome};
 use crate::base::report::Source;
-use crate::engine::catalog::positions::StoredPositions;
-use crate::engine::catalog::reader::Reader;
+use crate::engine::catalog::tables::locked;
 use crate::engine::context::Context;
 use crate::game::Game;
 use crate::game::options::{GO_ON, Stop, completed};
-use crate::solve::search::Search;
-use crate::solve::solver::Progress;
+use crate::space::graphs::graph::Graph;
 use crate::space::position::Position;
 
 /// A search that probably cannot end within its budget still gets so many seconds, since play may reach less than it seems.
@@ -26,11 +29,15 @@ const KEPT_OPTIONS: usize = 10_000;
 pub struct Searcher {
     context: Context,
     game: Game,
-    reader: Option<Reader>,
-    stored: StoredPositions,
-    search: Search,
+    method: Method,
+    occasion: Occasion,
     /// What it may still spend.
     pub control: Control,
+}
+
+enum Method {
+    Plain(Box<PlainSearcher>),
+    OnGraphs(Arc<Mutex<GraphSearcher>>),
 }
 
 /// Whether the value of a position follows from those of its options' parts.
@@ -57,7 +64,10 @@ fn coordinates(game: &Game, position: &Position) -> Option<Vec<u64>> {
         coordinates.iter().chain([&level]).all(|&number| number < LARGEST_PILE).then_some(())?;
         game.space.pad(&mut coordinates);
     }
-    game.space.canonical(&mut coordinates);
+    // A graph gets its canonical form only where it meets the store, as that is slow.
+    if !game.is_on_graphs() {
+        game.space.canonical(&mut coordinates);
+    }
     Some(coordinates)
 }
 
@@ -68,15 +78,12 @@ pub fn allowance(context: &Context, game: &Game, position: &Position) -> Control
 }
 
 impl Searcher {
-    pub fn new(context: &Context, game: &Game, control: Control) -> Result<Self> {
-        let stored =
-            || Ok::<_, Error>((Reader::recent(&context.catalog.table(game))?, StoredPositions::read(context, game)?));
-        let (reader, stored) = match stored() {
-            // A search needs no store.
-            Err(error) if error.kind() == ErrorKind::Io => (None, StoredPositions::default()),
-            stored => stored?,
+    pub fn new(context: &Context, game: &Game, control: Control, occasion: Occasion) -> Result<Self> {
+        let method = match context.graph_searcher(game)? {
+            Some(searcher) => Method::OnGraphs(searcher),
+            None => Method::Plain(Box::new(PlainSearcher::new(context, game, occasion)?)),
         };
-        Ok(Self { context: context.clone(), game: game.clone(), reader, stored, search: Search::new(game), control })
+        Ok(Self { context: context.clone(), game: game.clone(), method, occasion, control })
     }
 
     /// The nim-sum over the parts of a position as typed, if each has a value.
@@ -99,7 +106,10 @@ impl Searcher {
 
     /// The value of a position, if it is stored by itself.
     pub fn stored(&mut self, position: &Position) -> Result<Option<Nimber>> {
-        let stored = self.over_parts(position, |searcher, part| Ok(searcher.stored.get(part)))?;
+        let stored = self.over_parts(position, |searcher, part| match &mut searcher.method {
+            Method::Plain(plain) => plain.known(&searcher.game, part),
+            Method::OnGraphs(_) => Ok(None),
+        })?;
         Ok(stored.inspect(|_| self.context.report.used(Source::Stored)))
     }
 
@@ -108,43 +118,59 @@ impl Searcher {
         self.over_parts(position, Self::value_at)
     }
 
-    fn value_at(&mut self, position: &[u64]) -> Result<Option<Nimber>> {
-        let Self { context, game, reader, stored: positions, search, control } = self;
-        let mut stored = |position: &[u64]| match reader {
-            Some(reader) if game.space.level(position) <= reader.level() => reader.value(position).map(Some),
-            _ => Ok(positions.get(position)),
-        };
-        if let Some(value) = stored(position)? {
-            context.report.used(Source::Stored);
-            return Ok(Some(value));
-        }
-        if control.budget().is_spent() {
-            return Ok(None);
-        }
-        let progress = Progress { control, task: "searching", done: 0, total: 0 };
-        Ok(control
-            .unless_spent(search.value(position, &mut stored, &progress))?
-            .inspect(|_| context.report.used(Source::Computed)))
+    /// Whether a position has a Grundy value, where that is quicker to tell than which it has, unless the search gives up.
+    pub fn has_value(&mut self, position: &Position, value: Nimber) -> Result<Option<bool>> {
+        let (Method::OnGraphs(searcher), Some(position)) = (&self.method, position.graph()) else { return Ok(None) };
+        self.control.unless_spent(locked(searcher).has_value(&position.graph, value, self.asker()))
     }
 
-    /// Finds the values of a position and its options, and stores them. It gives the first, unless the search gives up.
+    fn asker(&self) -> Asker<'_> {
+        Asker { occasion: self.occasion, control: &self.control, report: &self.context.report }
+    }
+
+    /// The value at some coordinates, unless the search gives up.
+    pub fn value_at(&mut self, position: &[u64]) -> Result<Option<Nimber>> {
+        match &mut self.method {
+            Method::Plain(plain) => plain.value(&self.game, position, &self.control, &self.context.report),
+            Method::OnGraphs(searcher) => {
+                let (searcher, graph) = (searcher.clone(), Graph::at(position));
+                let value = match self.game.statistic.is_outcome() {
+                    true => locked(&searcher)
+                        .has_value(&graph, 0, self.asker())
+                        .map(|is_zero| Outcome::by_criterion(is_zero).value()),
+                    false => locked(&searcher).value(&graph, self.asker()),
+                };
+                self.control.unless_spent(value)
+            }
+        }
+    }
+
+    /// Finds the value of a position and stores it, unless the search gives up. The plain search stores its options' too.
     pub fn find_and_store(&mut self, position: &Position) -> Result<Option<Nimber>> {
         let Some(whole) = self.value(position)? else { return Ok(None) };
-        let mut found = StoredPositions::default();
         for part in self.game.space.parts(position) {
-            let Some(mut part) = coordinates(&self.game, &part) else { continue };
-            for position in self.first_options(&mut part)?.iter().chain([&part]) {
-                self.value_at(position)?.into_iter().for_each(|value| found.insert(position, value));
-            }
+            coordinates(&self.game, &part).map_or(Ok(()), |part| self.keep(part, true))?;
         }
-        // The search may have taken hours, so its answer is given even if it cannot be kept.
-        match found.store(&self.context, &self.game) {
-            Err(error) if error.kind() == ErrorKind::Io => {
-                self.context.control().warn(format!("{error}; the value is not kept"))
-            }
-            stored => stored?,
+        self.finish().map(|()| Some(whole))
+    }
+
+    /// Has the value at some coordinates stored, by [`Searcher::finish`] at the latest.
+    pub fn keep(&mut self, mut position: Vec<u64>, with_options: bool) -> Result<()> {
+        let Method::Plain(plain) = &self.method else { return self.value_at(&position).map(drop) };
+        let (stored, mut found) = (plain.stored.clone(), Vec::new());
+        let options = if with_options { self.first_options(&mut position)? } else { Vec::new() };
+        for position in options.into_iter().chain([position]) {
+            found.extend(self.value_at(&position)?.map(|value| (position, Knowledge::solved(value))));
         }
-        Ok(Some(whole))
+        stored.add(found, false)
+    }
+
+    /// Makes all that is to be stored durable.
+    pub fn finish(&self) -> Result<()> {
+        match &self.method {
+            Method::Plain(plain) => plain.stored.flush(),
+            Method::OnGraphs(searcher) => locked(searcher).finish(),
+        }
     }
 
     fn first_options(&self, position: &mut [u64]) -> Result<Vec<Vec<u64>>> {

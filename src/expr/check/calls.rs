@@ -1,12 +1,13 @@
 //! The functions, and checking calls of them.
 
 use super::checker::Checker;
-use super::types::{adapt, fit, item_of, mismatch};
+use super::graphs;
+use super::types::{adapt, fit, item_of, mismatch, require_comparable, require_ordered};
 use crate::base::error::{Error, Result, Span};
 use crate::base::text::{counted, quoted, suggestion};
 use crate::expr::tree::{Binary, Expr, Function, Node, Type, Unary};
-use crate::syntax::keywords;
 use crate::syntax::tree::{Expression, Name};
+use crate::syntax::{graph, keywords};
 
 /// How a function is called.
 #[derive(Clone, Copy)]
@@ -101,6 +102,9 @@ impl Checker<'_> {
             ("not", [operand]) => return Ok((Node::Not(Box::new(self.condition(operand)?)), Type::Condition)),
             _ => {}
         }
+        if let Some((usage, function)) = graphs::find(name.text).filter(|_| self.sees_a_graph() || !self.knows(name)) {
+            return self.graph_call(usage, function, arguments, span);
+        }
         let known = FUNCTIONS.iter().find(|(usage, _)| name_of(usage).eq_ignore_ascii_case(name.text));
         let &(usage, signature) = known.ok_or_else(|| self.unknown_function(name))?;
         if let Some(wanted) = signature.objection(arguments.len()) {
@@ -138,6 +142,10 @@ impl Checker<'_> {
                 format!("{} has no meaning here", quoted(name.text)),
                 "rules list the options, never their values".into(),
             ),
+            _ if self.sees_a_graph() && graph::usage_of(name.text).is_some() => (
+                format!("{} makes a position, and has no place in an expression", quoted(name.text)),
+                "rules make graphs from their own, with `delete`, `paint`, `cut` and `link`".into(),
+            ),
             _ if self.knows(name) && self.is_in_rules() => (
                 format!("{} is not a function", quoted(name.text)),
                 "a product needs its `*`, an item is written `p[i]`, and only `;` separates moves".into(),
@@ -145,6 +153,14 @@ impl Checker<'_> {
             _ if ["floor", "ceil", "ceiling"].iter().any(|word| name.text.eq_ignore_ascii_case(word)) => (
                 format!("unknown function {}", quoted(name.text)),
                 "`/` rounds down: write `n/2` for the floor, and `(n+1)/2` for the ceiling".into(),
+            ),
+            _ if self.sees_a_graph() => (
+                format!("unknown function {}", quoted(name.text)),
+                suggestion(
+                    name.text,
+                    keywords::GRAPH_FUNCTIONS.iter().chain(&keywords::FUNCTIONS),
+                    "`help graphs` lists the functions",
+                ),
             ),
             _ => (
                 format!("unknown function {}", quoted(name.text)),
@@ -156,7 +172,7 @@ impl Checker<'_> {
 
     fn of_numbers(&mut self, body: &str, argument: &Expression, span: &Span) -> Result<Node> {
         let list = self.expression(argument)?;
-        if list.ty.depth() != 1 {
+        if !list.ty.has_numbers() {
             return Err(mismatch(&list, "a list of numbers"));
         }
         self.stated(body, list, span)
@@ -175,6 +191,9 @@ impl Checker<'_> {
     fn fold(&mut self, function: Function, argument: &Expression, usage: &'static str) -> Result<(Node, Type)> {
         let argument = self.expression(argument)?;
         match argument.ty.depth() {
+            _ if !argument.ty.is_number() && !argument.ty.has_numbers() => {
+                Err(mismatch(&argument, "a list of numbers"))
+            }
             // Rules have no rows to mistake it for, and stored ones must go on opening.
             0 if self.is_in_rules() => Ok((argument.node, Type::Number)),
             0 => Err(Error::input(format!(
@@ -185,8 +204,7 @@ impl Checker<'_> {
             .with_help(
                 "it works within a row; over the rows, write `|> summarize sum(…)`, or the same with `min` or `max`",
             )),
-            1 => Ok((Node::Call(function, vec![argument]), Type::Number)),
-            _ => Err(mismatch(&argument, "a list of numbers")),
+            _ => Ok((Node::Call(function, vec![argument]), Type::Number)),
         }
     }
 
@@ -201,12 +219,16 @@ impl Checker<'_> {
             checked.push(self.number(argument)?);
         }
         let ty = result_type(function, &mut checked[0]).map_err(|error| error.with_help(format!("write `{usage}`")))?;
+        if function == Function::Sort {
+            require_comparable(&checked[0], &ty, true)?;
+        }
         Ok((Node::Call(function, checked), ty))
     }
 
     fn set(&mut self, arguments: &[Expression]) -> Result<(Node, Type)> {
         let mut checked = vec![self.expression(&arguments[0])?];
         let mut item_type = item_of(&checked[0])?;
+        require_ordered(&checked[0])?;
         for change in arguments[1..].chunks(2) {
             let (place, mut item) = (self.number(&change[0])?, self.expression(&change[1])?);
             adapt(&mut item, &item_type);
@@ -235,20 +257,27 @@ impl Checker<'_> {
 
 /// What a function of lists gives for this first argument.
 fn result_type(function: Function, first: &mut Expr) -> Result<Type> {
+    let is_ordered = first.ty.is_ordered();
     match function {
         Function::Divisors | Function::Primes | Function::Digits => Ok(Type::Number.list()),
         Function::Partitions => Ok(Type::Partition.list()),
         Function::Any | Function::All => {
-            let conditions = Type::Condition.list();
-            adapt(first, &conditions);
-            if first.ty == conditions { Ok(Type::Condition) } else { Err(mismatch(first, "a list of conditions")) }
+            adapt(first, &Type::Condition.list());
+            first
+                .ty
+                .item()
+                .filter(|item| **item == Type::Condition)
+                .cloned()
+                .ok_or_else(|| mismatch(first, "a list of conditions"))
         }
-        Function::Sort | Function::Reverse => Ok(item_of(first)?.list()),
-        Function::Subsets => Ok(item_of(first)?.list().list()),
+        Function::Sort => Ok(item_of(first)?.list()),
+        Function::Reverse => Ok(item_of(first)?.list_in_order(is_ordered)),
+        Function::Subsets => Ok(item_of(first)?.list_in_order(is_ordered).list_in_order(is_ordered)),
         Function::Tuples => {
             adapt(first, &Type::Number.list().list());
             let item = first.ty.item().and_then(Type::item).ok_or_else(|| mismatch(first, "a list of lists"))?;
-            Ok(item.clone().list().list())
+            let are_ordered = is_ordered && first.ty.item().is_some_and(Type::is_ordered);
+            Ok(item.clone().list_in_order(is_ordered).list_in_order(are_ordered))
         }
         _ => item_of(first).map(|_| Type::Number),
     }

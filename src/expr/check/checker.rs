@@ -66,6 +66,12 @@ impl<'s> Checker<'s> {
         self.scope.as_ref().is_some_and(|scope| scope.is_proof())
     }
 
+    /// Whether the position is a graph.
+    pub fn sees_a_graph(&self) -> bool {
+        self.visible.iter().any(|(.., ty)| *ty == Type::Graph)
+            || self.scope.as_ref().is_some_and(|scope| scope.has_field("vertices"))
+    }
+
     pub fn knows(&self, name: &Name) -> bool {
         let name = name.text.to_lowercase();
         self.visible.iter().any(|(known, ..)| *known == name)
@@ -126,11 +132,13 @@ impl<'s> Checker<'s> {
     /// A condition counts as 1 or 0.
     pub fn number(&mut self, expression: &Expression) -> Result<Expr> {
         let expr = self.expression(expression)?;
-        if expr.ty.is_list() {
-            let help = "take one item, as in `p[1]`, or each in turn, as in `for x in p`";
-            return Err(mismatch(&expr, "a number").with_help(help));
-        }
-        Ok(expr)
+        let help = match expr.ty {
+            Type::Number | Type::Condition => return Ok(expr),
+            Type::Vertex => "a vertex has only `=`, `!=` and `in`; `degree(g, v)` and `colour(g, v)` are numbers",
+            Type::Graph | Type::Unordered(_) => "`len` counts a list, as in `len(vertices(g))`",
+            Type::List(_) | Type::Partition => "take one item, as in `p[1]`, or each in turn, as in `for x in p`",
+        };
+        Err(mismatch(&expr, "a number").with_help(help))
     }
 
     pub fn expressions(&mut self, expressions: &[Expression]) -> Result<Vec<Expr>> {
@@ -231,7 +239,8 @@ impl<'s> Checker<'s> {
 
     fn comprehension(&mut self, item: &Expression, clauses: &[typed::Clause]) -> Result<(Node, Type)> {
         let (clauses, item) = self.scoped(|checker| Ok((checker.clauses(clauses)?, checker.expression(item)?)))?;
-        let ty = item.ty.clone().list();
+        let keeps_order = |clause: &Clause| !matches!(clause, Clause::For(_, list) if !list.ty.is_ordered());
+        let ty = item.ty.clone().list_in_order(clauses.iter().all(keeps_order));
         Ok((Node::Comprehension(Box::new(item), clauses), ty))
     }
 
@@ -286,10 +295,10 @@ impl<'s> Checker<'s> {
     /// One list of numbers, or the numbers themselves.
     fn position(&mut self, numbers: &[Expression], span: &Span) -> Result<Expr> {
         let mut numbers = self.expressions(numbers)?;
-        if numbers.len() == 1 && numbers[0].ty.depth() == 1 {
+        if numbers.len() == 1 && numbers[0].ty.has_numbers() && numbers[0].ty.is_ordered() {
             return Ok(numbers.remove(0));
         }
-        if let Some(list) = numbers.iter().find(|number| number.ty.is_list()) {
+        if let Some(list) = numbers.iter().find(|number| !number.ty.is_number()) {
             return Err(mismatch(list, "a number").with_help("write `value(x1-1, x2)`"));
         }
         Ok(Expr { node: Node::List(numbers), ty: Type::Number.list(), span: span.clone() })

@@ -133,6 +133,7 @@ impl<'l, 'a> RulesChecker<'l, 'a> {
             }
             Declaration::Partition(name) => (Board::Partition, name, Type::Partition),
             Declaration::Word(name) => (Board::Word, name, Type::Number.list()),
+            Declaration::Graph { name, connected } => (Board::Graph { connected: *connected }, name, Type::Graph),
         };
         self.checker.declare(name, ty)?;
         Ok(board)
@@ -212,16 +213,22 @@ impl<'l, 'a> RulesChecker<'l, 'a> {
             }
             Board::Partition => ("a partition", "an option is a list of parts, as in `[x-1 for x in p]`"),
             Board::Word => ("a word", "an option is a list of letters, as in `set(w, i, 0)`"),
+            Board::Graph { .. } if option.ty == Type::Graph => return Ok(option),
+            Board::Graph { .. } => ("a graph", "an option is a graph, as in `delete(g, v) for v in vertices(g)`"),
         };
         match option.ty.depth() {
-            1 if *board != Board::Heap => Ok(option),
+            1 if *board != Board::Heap && !board.is_graph() => Ok(option),
             _ => Err(mismatch(&option, needed).with_help(help)),
         }
     }
 
     /// The list of the positions in a `split`.
     fn parts(&mut self, parts: &[Expression], span: &Span, board: &Board) -> Result<Expr> {
-        let position_type = if *board == Board::Heap { Type::Number } else { Type::Number.list() };
+        let position_type = match board {
+            Board::Heap => Type::Number,
+            Board::Graph { .. } => Type::Graph,
+            Board::Piles { .. } | Board::Partition | Board::Word => Type::Number.list(),
+        };
         let mut parts = self.checker.expressions(parts)?;
         let node = match parts.pop() {
             Some(only) if parts.is_empty() && lists_positions(&only, &position_type) => self.each_of(only, board)?,

@@ -3,6 +3,7 @@
 mod calls;
 mod checker;
 mod definition;
+mod graphs;
 mod operators;
 mod types;
 

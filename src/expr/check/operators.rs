@@ -1,7 +1,7 @@
 //! Checking operators, and folding constants.
 
 use super::checker::Checker;
-use super::types::{adapt, fit, item_of, mismatch, unify};
+use super::types::{adapt, fit, item_of, mismatch, require_comparable, require_ordered, unify};
 use crate::base::error::{Error, Result, Span};
 use crate::expr::arithmetic;
 use crate::expr::tree::{Binary, Comparison, Expr, Function, Logic, Node, Type};
@@ -12,7 +12,7 @@ type Operands<'a> = [Expression<'a>; 2];
 impl Checker<'_> {
     /// The finished expression. Rules are folded, so that a parameter is as good as a literal; a claim keeps its form.
     pub fn finish(&self, node: Node, ty: Type, span: &Span) -> Expr {
-        let node = if self.is_in_rules() && !ty.is_list() { folded(node) } else { node };
+        let node = if self.is_in_rules() && ty.is_number() { folded(node) } else { node };
         Expr { node, ty, span: span.clone() }
     }
 
@@ -68,6 +68,7 @@ impl Checker<'_> {
     fn equality(&mut self, comparison: Comparison, [left, right]: &Operands) -> Result<(Node, Type)> {
         let mut operands = Box::new([self.expression(left)?, self.expression(right)?]);
         unify(&mut operands[..]).map_err(|error| error.with_help("`in` asks whether a list holds an item"))?;
+        operands.iter().try_for_each(|operand| require_comparable(operand, &operand.ty, false))?;
         Ok((Node::Compare(comparison, operands), Type::Condition))
     }
 
@@ -80,8 +81,9 @@ impl Checker<'_> {
         if let Some(number) = lists.iter().find(|list| !list.ty.is_list()) {
             return Err(mismatch(number, "a list").with_help("to add one item, write `p ++ [x]`"));
         }
-        let item = unify(&mut lists)?.item().cloned().unwrap_or(Type::Number);
-        Ok((Node::Call(Function::Join, lists), item.list()))
+        let shared = unify(&mut lists)?;
+        let item = shared.item().cloned().unwrap_or(Type::Number);
+        Ok((Node::Call(Function::Join, lists), item.list_in_order(shared.is_ordered())))
     }
 
     fn membership(&mut self, [item, list]: &Operands) -> Result<(Node, Type)> {
@@ -89,13 +91,14 @@ impl Checker<'_> {
         adapt(&mut list, &item.ty.clone().list());
         let wanted = item_of(&list)?;
         adapt(&mut item, &wanted);
-        fit(&item, &wanted)?;
+        require_comparable(&item, &fit(&item, &wanted)?, false)?;
         Ok((Node::Call(Function::In, vec![item, list]), Type::Condition))
     }
 
     pub fn index(&mut self, [list, index]: &Operands) -> Result<(Node, Type)> {
         let list = self.expression(list)?;
         let item = item_of(&list).map_err(|error| error.with_help("only a list has items to pick with `[…]`"))?;
+        require_ordered(&list)?;
         if let ExpressionKind::Binary(Operator::Range, ends) = &index.kind {
             let [first, last] = *self.numbers(ends)?;
             return Ok((Node::Slice(Box::new([list, first, last])), item.list()));

@@ -153,6 +153,7 @@ impl Numbering {
         match board {
             Board::Word => (level < NUMBER_BITS.into()).then_some(Self::Words(level as u32)),
             Board::Partition => Self::counted(level as usize),
+            Board::Graph { .. } => None,
             Board::Heap | Board::Piles { .. } => {
                 let top = |pile: usize| further.get(pile).map_or(level, |&size| size.max(level));
                 let grid = Grid::new(board, |pile, least, most| top(pile).clamp(least, most) - least + 1)?;
@@ -167,6 +168,7 @@ impl Numbering {
         match board {
             Board::Word => Some(Self::Words(NUMBER_BITS - 1)),
             Board::Partition => Some(Self::Paths),
+            Board::Graph { .. } => None,
             Board::Heap | Board::Piles { .. } => (0..=NUMBER_BITS).rev().find_map(|bits| {
                 Grid::new(board, |_, least, most| (most - least + 1).min(1 << bits))?.with_strides().map(Self::Grid)
             }),

@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::{HELD, STEPS};
 use crate::base::text::counted;
 use crate::expr::arithmetic::{self, compare};
-use crate::expr::tree::{Clause, Expr, Logic, Node, Slot, Type};
+use crate::expr::tree::{Clause, Expr, Function, Logic, Node, Slot, Type};
 
 /// Whether a loop is to go on, unless it has failed.
 pub type Flow = Result<ControlFlow<()>>;
@@ -33,7 +33,7 @@ pub trait Host {
         Err(Error::input("the value of another position cannot be used here"))
     }
 
-    /// The parts, the letters or the counts of the row's own position.
+    /// The parts, the letters or the counts of the row's own position, or the coordinates of its graph.
     fn position(&self) -> Result<Vec<i64>> {
         Err(Error::input("`position` cannot be used here"))
     }
@@ -89,6 +89,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Does some work with other variables, as for borrowed rules. Its steps count as this one's.
+    pub(super) fn lending<T>(&mut self, slots: usize, work: impl FnOnce(&mut Evaluator) -> T) -> T {
+        let mut inner = Evaluator::new(slots, &[], self.host);
+        (inner.steps, inner.polled, inner.most_steps) = (self.steps + 1, self.polled, self.most_steps);
+        let result = work(&mut inner);
+        (self.steps, self.polled) = (inner.steps, inner.polled);
+        self.arithmetic += inner.arithmetic;
+        result
+    }
+
     /// Counts work that is about to be done.
     #[inline]
     pub(super) fn spend(&mut self, steps: u64) -> Result<()> {
@@ -112,7 +122,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn value(&mut self, expr: &Expr) -> Result<Value> {
-        if expr.ty.is_list() { self.list(expr) } else { self.number(expr).map(Value::Number) }
+        if expr.ty.is_list() || expr.ty == Type::Graph { self.list(expr) } else { self.number(expr).map(Value::Number) }
     }
 
     /// Whether a condition holds.
@@ -156,6 +166,7 @@ impl<'a> Evaluator<'a> {
                 self.number(branch)?
             }
             Node::Index(pair) => self.item(pair)?.number(),
+            Node::Call(Function::OfGraph(function), arguments) => self.of_graph(*function, arguments)?.number(),
             Node::Call(function, arguments) => self.number_of_list(*function, arguments)?,
             Node::SomeImage(condition) => self.some_image(condition)?.into(),
             Node::Value { game, position } => self.look_up(*game, position.as_deref())?,

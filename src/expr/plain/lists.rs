@@ -8,10 +8,10 @@ use super::value::{List, Value};
 use crate::base::error::{Error, Result};
 use crate::base::limits::LIST;
 use crate::expr::arithmetic::{self, Fault};
-use crate::expr::tree::{Binary, Expr, Function, Node};
+use crate::expr::tree::{Binary, Expr, Function, Node, Type};
 
 impl Evaluator<'_> {
-    /// The whole of a list.
+    /// The whole of a list, or a graph.
     #[inline]
     pub(super) fn list(&mut self, expr: &Expr) -> Result<Value> {
         match &expr.node {
@@ -25,7 +25,9 @@ impl Evaluator<'_> {
             Node::If(parts) => return self.branch(parts).and_then(|branch| self.list(branch)),
             Node::Index(pair) => return self.item(pair),
             Node::Slice(parts) => self.slice(parts)?,
+            Node::Call(Function::Position, _) if expr.ty == Type::Graph => self.own_graph()?,
             Node::Call(Function::Position, _) => Value::numbers(self.host.position()?)?,
+            Node::Call(Function::OfGraph(function), arguments) => self.of_graph(*function, arguments)?,
             Node::Call(function, arguments) if !is_generated(&expr.node) => self.list_call(*function, arguments)?,
             _ => {
                 let mut list = List::default();
@@ -151,6 +153,11 @@ impl Evaluator<'_> {
                 })?;
                 Ok(length)
             }
+            // In another order, a part of the sum might overflow.
+            Function::Sum if !list.ty.is_ordered() => {
+                let sum: i128 = self.list(list)?.items().iter().map(|item| i128::from(item.number())).sum();
+                sum.try_into().map_err(|_| Fault::Overflow.into())
+            }
             Function::Sum => Ok(self.reduce(Binary::Add, list)?.unwrap_or(0)),
             Function::Min => self.reduce(Binary::Min, list)?.ok_or_else(|| Error::input("`min` of an empty list")),
             Function::Max => self.reduce(Binary::Max, list)?.ok_or_else(|| Error::input("`max` of an empty list")),
@@ -169,9 +176,14 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Whether some item passes the test. Those after it are not evaluated.
+    /// Whether some item passes the test. Those after it are evaluated only in an unordered list, where any might come first.
     fn finds(&mut self, list: &Expr, mut test: impl FnMut(&Value) -> bool) -> Result<bool> {
-        Ok(self.each(list, &mut |_, item| if test(&item) { STOP } else { GO_ON })?.is_break())
+        let mut is_found = false;
+        let _ = self.each(list, &mut |_, item| {
+            is_found |= test(&item);
+            if is_found && list.ty.is_ordered() { STOP } else { GO_ON }
+        })?;
+        Ok(is_found)
     }
 
     fn reduce(&mut self, function: Binary, list: &Expr) -> Result<Option<i64>> {

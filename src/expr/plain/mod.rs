@@ -5,16 +5,21 @@
 
 mod evaluator;
 mod generators;
+mod graph_moves;
+mod graphs;
 mod lists;
 mod moves;
 mod value;
 
 pub use evaluator::{A_STEP, Evaluator, Host, NoHost};
+pub use graph_moves::{graph_options, trace_move};
+pub use graphs::checked_colour;
 pub use moves::{effort, options};
 
 use super::tree::{Expr, Loops};
 use crate::base::error::Result;
 use evaluator::{GO_ON, STOP};
+use value::Value;
 
 /// The value of a number that needs nothing from outside, and whose variables lie in the first `slots` slots.
 pub fn constant(expr: &Expr, slots: usize) -> Result<i64> {
@@ -36,4 +41,20 @@ pub fn run_loops(loops: &Loops, host: &dyn Host, visit: &mut dyn FnMut(Vec<Resul
         if visit(items) { GO_ON } else { STOP }
     });
     flow.map(drop)
+}
+
+/// The numbers of the one item, for each way through the loops. A list of lists gives a row for each of those.
+pub fn rows(loops: &Loops) -> Result<Vec<Vec<i64>>> {
+    let (mut rows, item) = (Vec::new(), &loops.items[0]);
+    let numbers = |list: &Value| list.items().iter().map(Value::number).collect();
+    let _ = Evaluator::new(loops.slots, &[], &NoHost).run(&loops.clauses, &mut |evaluator| {
+        let value = evaluator.value(item)?;
+        match item.ty.depth() {
+            0 => rows.push(vec![value.number()]),
+            1 => rows.push(numbers(&value)),
+            _ => rows.extend(value.items().iter().map(numbers)),
+        }
+        GO_ON
+    })?;
+    Ok(rows)
 }

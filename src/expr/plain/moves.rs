@@ -34,12 +34,30 @@ pub fn options(rules: &Ruleset, position: &[i64], control: &Control, visit: &mut
         })
     };
     let mut evaluator = Evaluator::new(rules.variables.len(), &[], control);
-    let flow = Lister::new(rules, position).list(&mut evaluator, &mut counting).map_err(|error| match error.kind() {
-        ErrorKind::Cancelled => error,
-        _ => error.within(format_args!("at position {}", clipped(&rules.board.written(position), WIDEST))),
-    });
+    let flow = Lister::new(rules, position)
+        .list(&mut evaluator, &mut counting)
+        .map_err(|error| at_position(error, &rules.board.written(position)));
     let flow = visitor_failure.map_or(flow, Err)?;
     evaluator.poll().map(|()| flow)
+}
+
+/// Says at which position the rules have failed.
+pub(super) fn at_position(error: Error, position: &str) -> Error {
+    if error.kind() == ErrorKind::Cancelled {
+        error
+    } else {
+        error.within(format_args!("at position {}", clipped(position, WIDEST)))
+    }
+}
+
+/// Says in which move they have failed, and with what values of its loops.
+pub(super) fn in_move(error: Error, step: &Move, values: &str) -> Error {
+    let with = if values.is_empty() { String::new() } else { format!(" with {}", clipped(values, WIDEST)) };
+    if error.kind() == ErrorKind::Cancelled {
+        error
+    } else {
+        error.within(format_args!("in the move `{}`{with}", clipped(&step.text, WIDEST)))
+    }
 }
 
 /// What listing the options of a position takes.
@@ -105,14 +123,10 @@ impl<'r> Lister<'r> {
 
     /// Adds to an error the move, and the values of the loops that led to it.
     fn located(&self, error: Error, step: &Move, evaluator: &Evaluator) -> Error {
-        if error.kind() == ErrorKind::Cancelled {
-            return error;
-        }
         let loops = evaluator.failed_within.iter().rev();
         let values =
             joined(loops.map(|&slot| format!("{} = {}", self.rules.variables[slot].name, evaluator.slots[slot])), ", ");
-        let with = if values.is_empty() { values } else { format!(" with {}", clipped(&values, WIDEST)) };
-        error.within(format_args!("in the move `{}`{with}", clipped(&step.text, WIDEST)))
+        in_move(error, step, &values)
     }
 
     fn follow(&mut self, target: &Target, evaluator: &mut Evaluator, visit: &mut Visit) -> Flow {
@@ -155,9 +169,8 @@ impl<'r> Lister<'r> {
         if !lent.board.holds(&self.position) {
             return GO_ON;
         }
-        let mut inner = Evaluator::new(lent.variables.len(), &[], evaluator.host);
-        (inner.steps, inner.polled, inner.most_steps) = (evaluator.steps + 1, evaluator.polled, evaluator.most_steps);
-        let flow = Lister::new(lent, &self.position).list(&mut inner, &mut |parts| {
+        let mut lister = Lister::new(lent, &self.position);
+        let mut take = |parts: &[&[i64]]| {
             self.numbers.clear();
             self.ends.clear();
             let mut is_legal = true;
@@ -166,10 +179,8 @@ impl<'r> Lister<'r> {
                 is_legal &= self.close_part()?;
             }
             if is_legal { self.offer(visit) } else { GO_ON }
-        });
-        (evaluator.steps, evaluator.polled) = (inner.steps, inner.polled);
-        evaluator.arithmetic += inner.arithmetic;
-        flow
+        };
+        evaluator.lending(lent.variables.len(), |inner| lister.list(inner, &mut take))
     }
 
     /// Tidies the numbers since the last part into a position, and says whether it is on the board.
@@ -188,7 +199,7 @@ impl<'r> Lister<'r> {
                     return Err(Error::input(format!("a word has only the letters 0 and 1, not {letter}")));
                 }
             }
-            Board::Heap | Board::Piles { .. } => {}
+            Board::Heap | Board::Piles { .. } | Board::Graph { .. } => {}
         }
         let is_legal = self.rules.board.holds(part);
         if self.rules.board == Board::Partition {

@@ -6,13 +6,16 @@ use std::rc::Rc;
 use crate::base::error::Result;
 use crate::base::limits::LIST;
 use crate::base::text::joined;
+use crate::space::graphs::graph::Graph;
+use crate::space::graphs::graph6;
 
-/// A number or a list. The checker has made sure which, so asking for the other gives 0 or no items.
+/// A number, a list or a graph. The checker has made sure which, so asking for another gives 0 or no items.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
-    /// A condition is 1 or 0.
+    /// A condition is 1 or 0, and a vertex is its place in the first graph.
     Number(i64),
     List(Rc<List>),
+    Graph(Rc<Graph>),
 }
 
 /// A list within the limit on its size.
@@ -27,13 +30,13 @@ impl Value {
     pub fn number(&self) -> i64 {
         match self {
             Self::Number(number) => *number,
-            Self::List(_) => 0,
+            Self::List(_) | Self::Graph(_) => 0,
         }
     }
 
     pub fn items(&self) -> &[Value] {
         match self {
-            Self::Number(_) => &[],
+            Self::Number(_) | Self::Graph(_) => &[],
             Self::List(list) => &list.items,
         }
     }
@@ -42,6 +45,7 @@ impl Value {
     pub fn size(&self) -> u64 {
         match self {
             Self::Number(_) => 0,
+            Self::Graph(graph) => graph.size() as u64,
             Self::List(list) => list.size,
         }
     }
@@ -57,6 +61,7 @@ impl Value {
     pub fn written(&self) -> String {
         match self {
             Self::Number(number) => number.to_string(),
+            Self::Graph(graph) => graph6::write(graph),
             Self::List(list) => format!("[{}]", joined(list.items.iter().map(Self::written), ",")),
         }
     }

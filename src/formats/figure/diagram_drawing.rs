@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::diagram::{Diagram, hook_lengths};
 use super::drawing::{Anchor, Colour, Drawing, PathPart, segment, text_width};
+use super::graph_drawing::draw_graph;
 use super::palette;
 use crate::base::text::{clipped, joined};
 use crate::space::coins::Coins;
@@ -113,9 +114,13 @@ pub fn draw(diagram: &Diagram) -> Drawing {
             }
             Sketch::Partition(rows) => sheet.young(rows),
             Sketch::Piles(piles) => sheet.piles(piles),
+            Sketch::Graph(graph) => {
+                let [width, height] = draw_graph(&mut sheet.drawing, graph, [MARGIN, sheet.top]);
+                sheet.advance(width, height + 8.0);
+            }
         }
     }
-    diagram.verdict.iter().for_each(|verdict| sheet.caption(verdict));
+    diagram.verdict.iter().flat_map(|verdict| verdict.lines()).for_each(|line| sheet.caption(line));
     sheet.drawing.size[1] = sheet.top;
     sheet.drawing
 }

@@ -6,6 +6,8 @@ use num_traits::{ToPrimitive, Zero};
 use super::diagram::{Diagram, hook_lengths};
 use crate::base::text::joined;
 use crate::space::coins::Coins;
+use crate::space::graphs::graph::Direction;
+use crate::space::graphs::labelled::Labelled;
 use crate::space::sketch::Sketch;
 
 /// A longer pile is drawn in part.
@@ -26,6 +28,7 @@ pub fn diagram_text(diagram: &Diagram, room: Option<usize>) -> String {
                 young(rows, longest_hook.to_string().len(), room)
             }
             Sketch::Piles(sizes) => piles(sizes, room),
+            Sketch::Graph(sketch) => graph(&sketch.position),
         };
         game.as_ref().map_or_else(|| text.clone(), |game| format!("{game}:\n{text}\n"))
     };
@@ -106,4 +109,24 @@ fn piles(piles: &[(String, BigUint)], room: usize) -> String {
     let width = piles.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
     let room = room.saturating_sub(width + 2);
     piles.iter().map(|(name, size)| format!("{name:>width$} │{}\n", tokens("●", size, room))).collect()
+}
+
+/// A board as its picture, and any other graph as a line for each vertex, with its colour and where its arcs lead.
+fn graph(position: &Labelled) -> String {
+    if let Some(rows) = position.picture() {
+        return rows.iter().map(|row| joined(row.chars(), " ") + "\n").collect();
+    }
+    let graph = &position.graph;
+    let label = |vertex: usize| position.origin.as_ref().map_or(vertex as i64 + 1, |origin| origin.labels[vertex]);
+    let name = |vertex: usize| match graph.colour(vertex) {
+        0 => label(vertex).to_string(),
+        colour => format!("{} (colour {colour})", label(vertex)),
+    };
+    let width = graph.vertices().iter().map(|vertex| name(vertex).len()).max().unwrap_or(0);
+    let sign = if graph.is_directed() { '→' } else { '─' };
+    let line = |vertex: usize| match joined(graph.neighbours(vertex, Direction::Out).map(label), " ") {
+        others if others.is_empty() => format!("{:>width$}\n", name(vertex)),
+        others => format!("{:>width$} {sign} {others}\n", name(vertex)),
+    };
+    if width == 0 { "no vertex\n".into() } else { graph.vertices().iter().map(line).collect() }
 }

@@ -6,6 +6,7 @@ mod diagram;
 mod diagram_drawing;
 mod diagram_text;
 pub mod drawing;
+mod graph_drawing;
 mod heat;
 mod image;
 mod palette;

@@ -180,3 +180,9 @@ pub fn position(cell: &str) -> Result<String> {
     // Python writes a tuple of one as `(3,)`.
     Ok(cell.split(' ').map(whole).collect::<Result<Vec<String>>>()?.join(" ").replace(",)", ")"))
 }
+
+/// A graph as it is typed, or else in graph6, ready for the parser.
+pub fn graph(cell: &str) -> String {
+    let cell = cell.trim();
+    if cell.trim_matches(QUOTES).contains(['(', '"']) { cell.into() } else { format!("graph6 \"{}\"", bare(cell)) }
+}

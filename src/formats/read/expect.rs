@@ -31,6 +31,8 @@ pub enum Positions {
     Partitions,
     /// As a list of any length.
     Lists,
+    /// In graph6 and its relatives, or as they are typed.
+    Graphs,
 }
 
 /// What a file is read for, and what the user says of it.
@@ -95,6 +97,7 @@ impl Expect {
             Positions::Heaps => "`heap`".into(),
             Positions::Partitions => "`partition`".into(),
             Positions::Lists => "`position`".into(),
+            Positions::Graphs => "`graph`".into(),
             Positions::Piles(piles) => joined((1..=piles.len()).map(|pile| format!("`x{pile}`")), ", "),
         };
         let value = if self.values { " and `value`" } else { "" };

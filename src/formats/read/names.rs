@@ -14,9 +14,10 @@ const VALUE_WORDS: [&str; 8] = ["value", "values", "val", "grundy", "nimber", "n
 const COUNTERS: [&str; 14] =
     ["", "#", "id", "no", "no.", "nr", "row", "line", "index", "idx", "rank", "case", "serial", "unnamed: 0"];
 /// Columns that the program writes beside a position and its value.
-const COMPANIONS: [&str; 7] = ["length", "popcount", "outcome", "total", "parts", "max", "weight"];
+const COMPANIONS: [&str; 9] = ["vertices", "edges", "length", "popcount", "outcome", "total", "parts", "max", "weight"];
 /// The names of a position's column in one kind of game or another.
-const POSITIONS: [&str; 8] = ["word", "binary word", "heap", "partition", "x1", "position", "to", "object"];
+const POSITIONS: [&str; 10] =
+    ["graph", "graph6", "word", "binary word", "heap", "partition", "x1", "position", "to", "object"];
 
 /// How a column writes its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +25,9 @@ pub enum Writing {
     Word,
     Heap,
     Partition,
+    Graph,
+    /// The picture of a board.
+    Board,
     /// A pile in each column.
     Piles,
     /// Any notation of the query language.
@@ -124,6 +128,11 @@ impl Names {
             Positions::Partitions => partition(),
             Positions::Piles(_) => self.piles(expect).map(several),
             Positions::Lists => None,
+            Positions::Graphs => {
+                let graph =
+                    one(&["graph", "graph6", "g6", "sparse6", "digraph6", "position", "to", "object"], Writing::Graph);
+                graph.or_else(|| one(&["board"], Writing::Board))
+            }
             Positions::Unknown => {
                 let numbered: Vec<usize> = (0..).map_while(|pile| self.numbered_pile(pile)).collect();
                 let lettered: Vec<usize> = ["x", "y", "z"].iter().map_while(|name| self.find(name)).collect();
@@ -153,7 +162,7 @@ impl Names {
         };
         let takes_piles = matches!(expect.positions, Positions::Heaps | Positions::Piles(_) | Positions::Unknown);
         let places = match value {
-            _ if self.is_for_another_game() => None,
+            _ if self.is_for_another_game() || matches!(expect.positions, Positions::Graphs) => None,
             _ if takes_piles && is_whole(&like_piles) => Some(like_piles),
             Some(_) => Some(open.clone()).filter(is_whole),
             None => None,

@@ -96,7 +96,10 @@ pub fn is_filler(line: &str) -> bool {
         "\\setlength",
         "\\par",
     ];
-    if line.starts_with(|c: char| c.is_ascii_digit()) {
+    // The graph6 of 29 or 33 vertices starts as a frame may.
+    let is_graph6 =
+        line.len() > 60 && line.starts_with(['\\', '`']) && line.bytes().all(|byte| (b'?'..=b'~').contains(&byte));
+    if line.starts_with(|c: char| c.is_ascii_digit()) || is_graph6 {
         return false;
     }
     let is_frame = FRAMES.iter().any(|frame| line.trim_start().starts_with(frame)) && !line.contains('&');

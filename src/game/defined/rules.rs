@@ -21,6 +21,8 @@ use crate::game::shipped;
 use crate::space::Space;
 use crate::space::confined::Confined;
 use crate::space::declared::Declared;
+use crate::space::graphs::Graphs;
+use crate::space::graphs::graph::Graph;
 use crate::space::heap::Heap;
 use crate::space::partitions::{Partitions, nonzero_parts};
 use crate::space::piles::Piles;
@@ -67,6 +69,7 @@ fn space_of(rules: &Ruleset) -> Arc<dyn Space> {
         Board::Heap => Declared::over(Arc::new(Heap), names()),
         Board::Partition => Arc::new(Partitions),
         Board::Word => Arc::new(Words),
+        Board::Graph { connected } => Arc::new(Graphs { lists_connected: *connected }),
         Board::Piles { bounds, sorted, as_list } => {
             let piles = if *sorted {
                 Piles::sorted(bounds.len())
@@ -108,6 +111,9 @@ impl Rules for Defined {
 
     fn options(&self, position: &mut [u64], control: &Control, visit: &mut Visit) -> Flow {
         let board = &self.ruleset.board;
+        if let Board::Graph { connected } = board {
+            return options_of_graph(&self.ruleset, &Graph::at(position), *connected, control, visit);
+        }
         let mut coordinates = Coordinates::default();
         let flow = plain::options(&self.ruleset, &as_rules_see(board, position)?, control, &mut |parts| {
             let went_on = completed(coordinates.offer(board, parts, visit))?;
@@ -141,12 +147,34 @@ impl Rules for Defined {
     }
 }
 
+/// An option is a whole graph. Where the rules see one component, the others stay as they are.
+fn options_of_graph(rules: &Ruleset, graph: &Graph, connected: bool, control: &Control, visit: &mut Visit) -> Flow {
+    let seen: Vec<Graph> = if connected { graph.components().collect() } else { vec![graph.clone()] };
+    let mut flow = GO_ON;
+    for moved in seen {
+        let others = graph.vertices().without(moved.vertices());
+        let _ = plain::graph_options(rules, &moved, control, &mut |parts| {
+            let mut coordinates: Vec<Vec<u64>> = parts.iter().skip(1).map(Graph::coordinates).collect();
+            let first =
+                parts.first().map_or_else(|| graph.on(others.clone()), |part| part.on(part.vertices().union(&others)));
+            if connected || !parts.is_empty() {
+                coordinates.insert(0, first.coordinates());
+            }
+            flow = visit(&coordinates.iter().map(Vec::as_slice).collect::<Vec<_>>());
+            if flow.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        std::mem::replace(&mut flow, GO_ON)?;
+    }
+    GO_ON
+}
+
 /// The numbers that the rules see for a position's coordinates.
 pub fn as_rules_see(board: &Board, coordinates: &[u64]) -> Result<SmallVec<[i64; 16]>> {
     let numbers = match board {
         Board::Word => return Ok(words::decode(coordinates).map(i64::from).collect()),
         Board::Partition => nonzero_parts(coordinates),
         Board::Heap | Board::Piles { .. } => coordinates,
+        Board::Graph { .. } => return Err(Error::input("a graph is no list of numbers")),
     };
     let too_large =
         |_| Error::limit("overflow: the position is past the limit of 2^63 - 1 for a pile in a defined game");

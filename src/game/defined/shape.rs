@@ -26,7 +26,7 @@ pub fn structure(rules: &Ruleset) -> Structure {
             let of_piles = if *sorted { of_sorted_piles } else { of_a_circle };
             moves().and_then(|moves| of_piles(&moves, bounds.len()))
         }
-        Board::Piles { .. } | Board::Partition | Board::Word => None,
+        Board::Piles { .. } | Board::Partition | Board::Word | Board::Graph { .. } => None,
     };
     structure.unwrap_or(Structure::General)
 }

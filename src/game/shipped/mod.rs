@@ -5,8 +5,13 @@
 
 use std::sync::LazyLock;
 
-const FILES: [&str; 4] =
-    [include_str!("heaps.txt"), include_str!("piles.txt"), include_str!("partitions.txt"), include_str!("words.txt")];
+const FILES: [&str; 5] = [
+    include_str!("heaps.txt"),
+    include_str!("piles.txt"),
+    include_str!("partitions.txt"),
+    include_str!("words.txt"),
+    include_str!("graphs.txt"),
+];
 
 /// One shipped game, not yet parsed.
 #[derive(Clone, Copy, Debug)]

@@ -7,7 +7,8 @@ use crate::game::Game;
 use crate::select::board::{Board, field_names, pile_count};
 use crate::space::field::Field;
 use crate::space::symmetry::Symmetry;
-use crate::syntax::keywords::{self, FUNCTIONS, OPERATOR_WORDS};
+use crate::syntax::graph;
+use crate::syntax::keywords::{self, FUNCTIONS, GRAPH_FUNCTIONS, OPERATOR_WORDS};
 use crate::syntax::lexer::{self, BEFORE_PATH, Kind};
 use crate::syntax::menu;
 
@@ -68,6 +69,7 @@ fn filter_words(game: &Game, command: &str) -> Vec<String> {
         ("classes", true),
         ("start", game.has_starts()),
         ("order", is_paged || pile_count(&*game.space) > 0),
+        ("stored", game.is_on_graphs()),
         ("skip", is_paged),
         ("limit", is_paged),
     ];
@@ -75,7 +77,8 @@ fn filter_words(game: &Game, command: &str) -> Vec<String> {
 }
 
 fn operands(game: &Game) -> Vec<String> {
-    fields(game).into_iter().chain(FUNCTIONS.iter().map(|function| format!("{function}("))).collect()
+    let of_graphs = GRAPH_FUNCTIONS.iter().filter(|_| game.is_on_graphs());
+    fields(game).into_iter().chain(FUNCTIONS.iter().chain(of_graphs).map(|function| format!("{function}("))).collect()
 }
 
 /// The words that fit in a command that takes a filter, after its tokens `before`.
@@ -129,6 +132,10 @@ fn candidates(game: &Game, games: &[String], before: &[String]) -> Vec<String> {
         _ if before.contains(&"select") => spaced(["as", "index", "into"]),
         [_] if takes_position && matches!(game.space.symmetry(), Symmetry::ReverseComplement) => {
             spaced(["coins", "partition"])
+        }
+        [_] if takes_position && game.is_on_graphs() => {
+            let calls = graph::usages().filter_map(|usage| usage.split_inclusive('(').next()).map(String::from);
+            calls.chain(spaced(graph::BEFORE_TEXT)).collect()
         }
         [_] if takes_position => Vec::new(),
         _ if takes_position => {

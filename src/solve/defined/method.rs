@@ -55,7 +55,7 @@ impl ByDefinition {
             Board::Partition => (15.0, 1.5),
             Board::Piles { sorted: true, bounds, .. } => (2.0 * bounds.len() as f64, 0.5),
             Board::Word => (3.0, 0.3),
-            Board::Heap | Board::Piles { .. } => (1.0, 1.0),
+            Board::Heap | Board::Piles { .. } | Board::Graph { .. } => (1.0, 1.0),
         }
     }
 

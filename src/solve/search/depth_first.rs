@@ -18,6 +18,14 @@ use crate::solve::solver::Progress;
 /// Gives the value of a position if it is known already. It is asked at most once for each.
 pub type Stored<'a> = dyn FnMut(&[u64]) -> Result<Option<Nimber>> + 'a;
 
+/// Takes the positions that have been costly since it was last called, with their values.
+pub type Checkpoint = dyn FnMut(Vec<(Vec<u64>, Nimber)>) -> Result<()> + Send;
+
+/// A position that took less work than this is as quick to find again as to store and read.
+const COSTLY: u64 = 20_000;
+/// The work between two checkpoints.
+const WORK_A_CHECKPOINT: u64 = 2_000_000_000;
+
 /// In the memo, in place of the value of a position that is on the line of play.
 const ON_THE_LINE: Nimber = Nimber::MAX;
 /// Set on an option whose key has been replaced by its value.
@@ -33,6 +41,8 @@ struct Frame {
     unsolved: u32,
     /// The moves so far that led to a larger key. Only endless play has no bound on them.
     rises: u32,
+    /// The work before it was entered, in thousands and as far as it fits.
+    work_before: u32,
 }
 
 /// The values found so far. A search may be asked for one position after another.
@@ -50,6 +60,10 @@ pub struct Search {
 
     /// The bytes held at which to ask again whether memory can take more.
     next_memory_check: usize,
+    checkpoint: Option<Box<Checkpoint>>,
+    /// For that: the keys of the costly positions, and the work at the last one.
+    costly: Vec<u64>,
+    saved_at: u64,
 }
 
 impl Search {
@@ -68,12 +82,31 @@ impl Search {
             position: Vec::new(),
 
             next_memory_check: 2 << 20,
+            checkpoint: None,
+            costly: Vec::new(),
+            saved_at: 0,
         }
     }
 
     /// Uses no machine code.
     pub fn by_rules_alone(self) -> Self {
         Self { lister: Lister::new(&self.game, false), ..self }
+    }
+
+    /// Hands over its costly positions every two seconds of work, and when it is interrupted.
+    pub fn with_checkpoints(self, checkpoint: Box<Checkpoint>) -> Self {
+        Self { checkpoint: Some(checkpoint), ..self }
+    }
+
+    fn save(&mut self, keys: &Keys, progress: &Progress) -> Result<()> {
+        self.saved_at = self.work(progress);
+        let found = self.costly.drain(..).map(|key| (position_of(key, keys), self.memo[&key])).collect();
+        self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint(found))
+    }
+
+    #[inline]
+    fn work(&self, progress: &Progress) -> u64 {
+        progress.control.budget().spent() + self.lister.work
     }
 
     /// The number of positions whose values it holds.
@@ -105,6 +138,8 @@ impl Search {
     ) -> Result<Nimber> {
         let mut keys = self.keys.take().unwrap_or_else(|| Keys::new(&self.game, position));
         let value = keys.start(position).and_then(|key| self.descend(key, &mut keys, stored, most_positions, progress));
+        let is_interrupted = value.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled);
+        let value = if is_interrupted { self.save(&keys, progress).and(value) } else { value };
         self.keys = Some(keys);
         for frame in self.line.drain(..) {
             self.memo.remove(&frame.key);
@@ -126,7 +161,7 @@ impl Search {
         self.unsolved.push(root);
         loop {
             if self.line.last().is_some_and(|frame| frame.unsolved as usize == self.unsolved.len()) {
-                self.conclude();
+                self.conclude(progress);
                 continue;
             }
             let Some(key) = self.unsolved.pop() else { return Ok(self.memo[&root]) };
@@ -153,7 +188,8 @@ impl Search {
     fn enter(&mut self, key: u64, keys: &mut Keys, progress: &Progress) -> Result<()> {
         let rises = self.line.last().map_or(0, |last| last.rises + u32::from(key > last.key));
         let (options, unsolved) = (self.options.len(), self.unsolved.len());
-        self.line.push(Frame { key, options: options as u32, unsolved: unsolved as u32, rises });
+        let work_before = (self.work(progress) / 1_000) as u32;
+        self.line.push(Frame { key, options: options as u32, unsolved: unsolved as u32, rises, work_before });
         self.memo.insert(key, ON_THE_LINE);
         let listed = self.lister.list(&mut self.position, keys, &mut self.options, progress.control);
         let within_limits = RISES.check(rises).and(WAITING.check(self.options.len()));
@@ -173,7 +209,7 @@ impl Search {
 
     /// Takes the last position off the line, now that all its options are known.
     #[inline]
-    fn conclude(&mut self) {
+    fn conclude(&mut self, progress: &Progress) {
         let Some(frame) = self.line.pop() else { return };
         let mut sum = 0;
         for option in self.options.drain(frame.options as usize..) {
@@ -183,6 +219,10 @@ impl Search {
             }
         }
         self.memo.insert(frame.key, self.values.take());
+        let thousands = || ((self.work(progress) / 1_000) as u32).wrapping_sub(frame.work_before);
+        if self.checkpoint.is_some() && 1_000 * u64::from(thousands()) >= COSTLY {
+            self.costly.push(frame.key);
+        }
     }
 
     /// Looks, now and then, at the budget, at Ctrl-C and at the memory.
@@ -192,6 +232,9 @@ impl Search {
             return Ok(());
         }
         progress.control.spend(std::mem::take(&mut self.lister.work))?;
+        if self.work(progress) >= self.saved_at + WORK_A_CHECKPOINT {
+            self.save(keys, progress)?;
+        }
         // Each list and map may double at once, and a map holds its old entries while it does.
         let held = 20 * self.memo.capacity() + 24 * self.line.capacity() + 16 * self.options.capacity() + keys.bytes();
         if held >= self.next_memory_check {

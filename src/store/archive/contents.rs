@@ -6,7 +6,7 @@ use crate::base::block::BLOCK_LEN;
 use crate::store::manifest::Manifest;
 
 pub const MAGIC: &[u8; 8] = b"GRUNDARC";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// The magic and the version.
 pub const HEAD: u64 = 12;
 /// The length of the contents and their checksum.

@@ -4,7 +4,7 @@
 //! is bounded, every byte lies under a checksum, and no name in it becomes a path.
 
 pub(super) mod backend;
-mod contents;
+pub(super) mod contents;
 pub mod inspection;
 pub mod reader;
 pub mod writer;

@@ -163,6 +163,13 @@ impl Archive {
             .map_or(0, |(manifest, blocks)| blocks.end - blocks.start + manifest.blocks() * INDEX_LINE)
     }
 
+    /// The bytes of the documents of a topic whose keys start with the name of a table.
+    pub fn document_bytes(&self, topic: Topic, table: &str) -> u64 {
+        let own =
+            self.documents.iter().filter(|((other, key), _)| *other == topic && key.split(' ').next() == Some(table));
+        own.map(|(_, (place, _))| place.end - place.start).sum()
+    }
+
     /// A block, with its checksum checked.
     pub fn block(&self, table: &str, index: u64) -> Result<Packed> {
         let unsound = || self.damaged(format_args!("block {index} of {} fails its checksum", quoted(table)));

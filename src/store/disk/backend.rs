@@ -9,7 +9,7 @@ use super::layout::{self, Layout};
 use super::place::Place;
 use super::removal;
 use super::salvage::Salvage;
-use super::worker::{Pending, READ_GRACE, WRITE_GRACE, Worker};
+use super::worker::{self, Pending, READ_GRACE, WRITE_GRACE, Worker};
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::machine::free_disk;
@@ -63,12 +63,7 @@ impl Disk {
         &self,
         work: impl FnOnce(&mut LockedTable) -> Result<R> + Send + 'static,
     ) -> Result<Pending<R>> {
-        let mut state = self.state();
-        let worker = match state.worker.take().filter(|worker| !worker.is_lost()) {
-            Some(worker) => worker,
-            None => Worker::start(&self.place)?,
-        };
-        Ok(state.worker.insert(worker).submit(work))
+        worker::submit(&mut self.state().worker, &self.place, work)
     }
 
     fn remembered(&self, index: u64, count: usize) -> Option<Packed> {
@@ -196,10 +191,7 @@ impl Backend for Disk {
     fn release(&self, waits: bool) {
         let mut state = self.state();
         let Some(worker) = state.worker.take().filter(|worker| !worker.is_lost()) else { return };
-        let closed = worker.submit(|table| {
-            table.release();
-            Ok(())
-        });
+        let closed = worker.release();
         if waits {
             drop(state);
             // Nothing unwritten is at stake, and the next use reports any fault.

@@ -25,7 +25,7 @@ const TURN: Duration = Duration::from_millis(200);
 
 /// A table's files. It takes the lock when it needs it, and keeps it until [`LockedTable::release`].
 pub struct LockedTable {
-    place: Place,
+    pub(super) place: Place,
     watchdog: Arc<Watchdog>,
     open: Option<(Tree, Manifest)>,
     /// Set once the caller of the present job would rather not wait for the lock.
@@ -72,17 +72,31 @@ impl LockedTable {
 
     /// The block `wanted`, then those others at `indices` that can be read. `None` if the table has no tree.
     pub fn read(&mut self, wanted: u64, indices: Range<u64>) -> Result<Option<Vec<Packed>>> {
+        self.with_tree(|tree, manifest| {
+            if wanted >= manifest.blocks() {
+                return Err(dropped(&manifest.name));
+            }
+            let mut blocks = vec![tree.read(wanted, manifest.count(wanted))?];
+            let others = (indices.start..indices.end.min(manifest.blocks())).filter(|&index| index != wanted);
+            // A fault in a block that nobody has asked for yet is no error.
+            blocks.extend(others.map_while(|index| tree.read(index, manifest.count(index)).ok()));
+            Ok(blocks)
+        })
+    }
+
+    /// Reads from the tree. `None` if the table has none.
+    pub(super) fn with_tree<R>(&mut self, read: impl Fn(&mut Tree, &Manifest) -> Result<R>) -> Result<Option<R>> {
         self.lock()?;
         self.open.take_if(|(tree, _)| tree.is_worn());
-        if let Some(blocks) = unless_damaged(self.read_tree(wanted, indices.clone()))? {
-            return Ok(blocks);
+        if let Some(result) = unless_damaged(self.read_tree(&read))? {
+            return Ok(result);
         }
         // sled passes some failed reads off as missing data, so damage must show in a fresh tree too.
         self.open = None;
-        self.read_tree(wanted, indices)
+        self.read_tree(read)
     }
 
-    fn read_tree(&mut self, wanted: u64, indices: Range<u64>) -> Result<Option<Vec<Packed>>> {
+    fn read_tree<R>(&mut self, read: impl Fn(&mut Tree, &Manifest) -> Result<R>) -> Result<Option<R>> {
         let Place { path, name, .. } = &self.place;
         let (tree, manifest) = match &mut self.open {
             Some(open) => open,
@@ -94,20 +108,19 @@ impl LockedTable {
                 _ => return Ok(None),
             },
         };
-        if wanted >= manifest.blocks() {
-            return Err(dropped(name));
-        }
-        let mut blocks = vec![tree.read(wanted, manifest.count(wanted))?];
-        let others = (indices.start..indices.end.min(manifest.blocks())).filter(|&index| index != wanted);
-        // A fault in a block that nobody has asked for yet is no error.
-        blocks.extend(others.map_while(|index| tree.read(index, manifest.count(index)).ok()));
-        Ok(Some(blocks))
+        read(tree, manifest).map(Some)
+    }
+
+    /// Takes the lock, and closes the tree if it was open for reading.
+    pub(super) fn lock_for_writing(&mut self) -> Result<()> {
+        self.lock()?;
+        self.open = None;
+        Ok(())
     }
 
     /// A checkpoint: stores consecutive blocks and a proved period, durably.
     pub fn commit(&mut self, mut blocks: Vec<Packed>, period: Option<(u64, u64)>) -> Result<()> {
-        self.lock()?;
-        self.open = None;
+        self.lock_for_writing()?;
         let Place { folder, path, name, .. } = &self.place;
         let (old, layout) = layout::read(path, name)?;
         // Another process may have stored some of them meanwhile.
@@ -123,7 +136,7 @@ impl LockedTable {
         }
         folder.upgrade()?;
         match layout {
-            Layout::Absent => self.create(&blocks, &new),
+            Layout::Absent => self.create(|draft| self.store_whole(draft, &blocks, &new)),
             Layout::Small => {
                 let first_new = blocks.first().map_or(old.blocks(), |first| first.index);
                 let mut all = SmallTable::read(path, name)?.blocks_before(first_new)?;
@@ -135,11 +148,11 @@ impl LockedTable {
     }
 
     /// A new table appears whole or not at all, so a folder without a manifest is always a loss.
-    fn create(&self, blocks: &[Packed], manifest: &Manifest) -> Result<()> {
+    pub(super) fn create(&self, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
         let (path, draft) = (&self.place.path, self.place.beside("new"));
         remove(&draft)?;
         fs::create_dir(&draft).writing(&draft)?;
-        let stored = self.store_whole(&draft, blocks, manifest).and_then(|()| rename(&draft, path));
+        let stored = fill(&draft).and_then(|()| rename(&draft, path));
         stored.inspect_err(|_| drop(remove(&draft)))?;
         sync_folder(parent(path))
     }
@@ -159,23 +172,34 @@ impl LockedTable {
         let Some(first) = blocks.first() else {
             return layout::declare(path, manifest, Layout::Tree);
         };
-        let name = &self.place.name;
         let payload = blocks.iter().map(|block| block.bytes.len() as u64).sum();
+        let write = |tree: &mut Tree| blocks.iter().try_for_each(|block| tree.write(block)).map(|()| manifest.clone());
+        let read_back =
+            |tree: &mut Tree| blocks.iter().try_for_each(|block| tree.read(block.index, block.count).map(drop));
+        self.write_tree(path, payload, is_new, write, read_back)?.remove_shorter(first.index, first.count)
+    }
+
+    /// Writes so many bytes to the tree, and declares the manifest that `write` gives once they are durable.
+    pub(super) fn write_tree(
+        &self,
+        path: &Path,
+        payload: u64,
+        is_new: bool,
+        write: impl FnOnce(&mut Tree) -> Result<Manifest>,
+        read_back: impl FnOnce(&mut Tree) -> Result<()>,
+    ) -> Result<Tree> {
+        let name = &self.place.name;
         require_room(path, payload)?;
         require_memory(path, name, payload)?;
         let mut tree = Tree::open(path, name, is_new, &self.watchdog)?;
-        blocks.iter().try_for_each(|block| tree.write(block))?;
+        let manifest = write(&mut tree)?;
         tree.close()?;
-        let mut tree = unless_damaged(self.read_back(path, blocks))?.ok_or_else(|| not_written(name))?;
+        // Reopening makes sled replay its log and write a snapshot, and shows what really arrived.
+        let reopened =
+            Tree::open(path, name, false, &self.watchdog).and_then(|mut tree| read_back(&mut tree).map(|()| tree));
+        let tree = unless_damaged(reopened)?.ok_or_else(|| not_written(name))?;
         sync_folder(&path.join(TREE))?;
-        layout::declare(path, manifest, Layout::Tree)?;
-        tree.remove_shorter(first.index, first.count)
-    }
-
-    /// Reopening makes sled replay its log and write a snapshot, and shows what really arrived.
-    fn read_back(&self, path: &Path, blocks: &[Packed]) -> Result<Tree> {
-        let mut tree = Tree::open(path, &self.place.name, false, &self.watchdog)?;
-        blocks.iter().try_for_each(|block| tree.read(block.index, block.count).map(drop))?;
+        layout::declare(path, &manifest, Layout::Tree)?;
         Ok(tree)
     }
 }

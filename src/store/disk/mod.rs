@@ -3,8 +3,9 @@
 //! Whatever takes the table's lock runs on its [`worker`] thread, and each write is a [`checkpoint`].
 
 pub mod backend;
-mod checkpoint;
+pub mod checkpoint;
 pub mod file;
+pub mod keyed;
 pub mod layout;
 mod log_end;
 pub mod place;
@@ -12,4 +13,4 @@ pub mod removal;
 pub mod salvage;
 mod tree;
 mod watchdog;
-mod worker;
+pub mod worker;

@@ -1,4 +1,4 @@
-//! Finding a table's sound blocks in its raw files, without sled and without writing.
+//! Finding a table's sound blocks or positions in its raw files, without sled and without writing.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use crate::base::block::BLOCK_LEN;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
+use crate::base::knowledge::Knowledge;
 use crate::base::limits;
 use crate::store::codec::Packed;
+use crate::store::entry::{self, Entry};
 use crate::store::files::{files_below, read_part};
 use crate::store::record::{self, LONGEST, PieceId};
 
@@ -29,27 +31,56 @@ fn read(path: &Path, offset: u64, length: usize) -> Result<Option<Vec<u8>>> {
     read_part(path, offset, length).or_else(|_| read_part(path, offset, length))
 }
 
+/// Visits each chunk of some files, with the file's number and the offset. Gives why some could not be read, if so.
+fn each_chunk(
+    files: &[(PathBuf, u64)],
+    control: &Control,
+    mut visit: impl FnMut(usize, u64, &[u8]),
+) -> Result<Option<Error>> {
+    let mut unreadable = None;
+    for (file, (path, size)) in files.iter().enumerate() {
+        for start in (0..*size).step_by(CHUNK) {
+            control.tick("reading", start, *size)?;
+            // The chunks overlap, so that no block's record is only ever seen in halves.
+            match read(path, start, CHUNK + LONGEST) {
+                Ok(bytes) => visit(file, start, &bytes.unwrap_or_default()),
+                Err(error) => unreadable = Some(error),
+            }
+        }
+    }
+    Ok(unreadable)
+}
+
+/// All that the sound records below `folder` say of the positions of `store`, and why some part could not be read, if so.
+pub fn positions(folder: &Path, store: &str, control: &Control) -> Result<(Vec<Entry>, Option<Error>)> {
+    let (files, mut found) = (files_below(folder)?, BTreeMap::<Vec<u8>, Knowledge>::new());
+    let unreadable = each_chunk(&files, control, |file, start, bytes| {
+        let entry_at = |at: usize| {
+            let length = entry::length(&bytes[at..])?;
+            match bytes.get(at..at + length) {
+                Some(record) => entry::decode(store, record),
+                None => entry::decode(store, &read(&files[file].0, start + at as u64, length).ok()??),
+            }
+        };
+        for (key, known) in memchr::memmem::find_iter(bytes, entry::MAGIC).filter_map(entry_at) {
+            found.entry(key).and_modify(|old| *old = old.merged(known)).or_insert(known);
+        }
+    })?;
+    Ok((found.into_iter().collect(), unreadable))
+}
+
 impl Salvage {
     /// Searches every file below `folder` for the records of `table`.
     pub fn scan(folder: &Path, table: &str, control: &Control) -> Result<Self> {
-        let files = files_below(folder)?;
-        let (mut places, mut unreadable) = (BTreeMap::new(), None);
+        let (files, mut places) = (files_below(folder)?, BTreeMap::new());
         let last_block = limits::TABLE.most / BLOCK_LEN as u64 - 1;
-        for (file, (path, size)) in files.iter().enumerate() {
-            for start in (0..*size).step_by(CHUNK) {
-                control.tick("reading", start, *size)?;
-                // The chunks overlap, so that no record is only ever seen in halves.
-                let bytes = read(path, start, CHUNK + LONGEST).unwrap_or_else(|error| {
-                    unreadable = Some(error);
-                    None
-                });
-                for (at, header) in record::find_all(table, bytes.as_deref().unwrap_or_default()) {
-                    if header.block <= last_block && (1..=BLOCK_LEN).contains(&(header.count as usize)) {
-                        places.insert(header.id(), (file, start + at as u64));
-                    }
+        let unreadable = each_chunk(&files, control, |file, start, bytes| {
+            for (at, header) in record::find_all(table, bytes) {
+                if header.block <= last_block && (1..=BLOCK_LEN).contains(&(header.count as usize)) {
+                    places.insert(header.id(), (file, start + at as u64));
                 }
             }
-        }
+        })?;
         let files = files.into_iter().map(|(path, _)| path).collect();
         Ok(Self { table: table.into(), files, places, unreadable })
     }

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fs::{File, TryLockError};
 use std::io;
+use std::ops::Bound;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
@@ -220,6 +221,25 @@ impl Tree {
     pub fn write(&mut self, packed: &Packed) -> Result<()> {
         let mut records = record::split(&self.guard.table, packed);
         self.call(|db| records.try_for_each(|(key, record)| db.insert(key, record).map(drop)))
+    }
+
+    /// The record at a place.
+    pub fn get(&mut self, place: &[u8]) -> Result<Option<sled::IVec>> {
+        self.traffic += place.len();
+        self.call(|db| db.get(place))
+    }
+
+    /// Puts a record at a place.
+    pub fn insert(&mut self, place: &[u8], record: Vec<u8>) -> Result<()> {
+        self.call(|db| db.insert(place, record).map(drop))
+    }
+
+    /// So many places in order with their records, from the start or after one.
+    pub fn page(&mut self, after: Option<&[u8]>, most: usize) -> Result<Vec<(sled::IVec, sled::IVec)>> {
+        let start = after.map_or(Bound::Unbounded, Bound::Excluded);
+        let page: Vec<_> = self.call(|db| db.range::<&[u8], _>((start, Bound::Unbounded)).take(most).collect())?;
+        self.traffic += page.iter().map(|(_, record)| record.len()).sum::<usize>() / 8;
+        Ok(page)
     }
 
     /// Removes the versions of a block that are shorter than `count`.

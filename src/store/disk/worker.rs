@@ -58,8 +58,26 @@ fn serve(mut locked: LockedTable, queue: &Receiver<Job>) {
     }
 }
 
+/// Hands a job to a table's worker, which is started if there is none or it is lost.
+pub fn submit<R: Send + 'static>(
+    worker: &mut Option<Worker>,
+    place: &Place,
+    work: impl FnOnce(&mut LockedTable) -> Result<R> + Send + 'static,
+) -> Result<Pending<R>> {
+    let ready = worker.take().filter(|worker| !worker.is_lost()).map_or_else(|| Worker::start(place), Ok)?;
+    Ok(worker.insert(ready).submit(work))
+}
+
 impl Worker {
-    pub fn start(place: &Place) -> Result<Self> {
+    /// Has it close the tree and let go of the lock.
+    pub fn release(&self) -> Pending<()> {
+        self.submit(|table| {
+            table.release();
+            Ok(())
+        })
+    }
+
+    fn start(place: &Place) -> Result<Self> {
         require_reserve(MEMORY, || format!("using the table of {}", place.name))?;
         let watchdog = Arc::<Watchdog>::default();
         let (jobs, queue) = mpsc::channel::<Job>();
@@ -200,11 +218,7 @@ mod tests {
         assert_eq!(left.unwrap_err().kind(), ErrorKind::Cancelled);
         assert!(!worker.is_lost() && !is_free(&place));
         stop.send(()).unwrap();
-        let released = worker.submit(|locked| {
-            locked.release();
-            Ok(())
-        });
-        released.wait(READ_GRACE, &Control::default()).unwrap();
+        worker.release().wait(READ_GRACE, &Control::default()).unwrap();
         assert!(place.path.join("written").exists() && is_free(&place));
     }
 }

@@ -68,16 +68,18 @@ pub enum Topic {
     Proofs,
     /// A game's misère quotient.
     Quotients,
-    /// The values of single positions beyond a game's table.
+    /// The values of single positions as format 2 kept them. They move to the keyed store when they are first used.
     Values,
+    /// Only in an archive: some of a game's stored positions.
+    Positions,
 }
 
 impl Topic {
-    /// Every topic.
+    /// Every topic of a database's folder.
     pub const ALL: [Self; 5] = [Self::Definitions, Self::Rules, Self::Proofs, Self::Quotients, Self::Values];
 
-    /// The topics that go into archives. Single values do not, as checking one is as hard as finding it.
-    pub const ARCHIVED: [Self; 4] = [Self::Definitions, Self::Rules, Self::Proofs, Self::Quotients];
+    /// The topics that go into archives.
+    pub const ARCHIVED: [Self; 5] = [Self::Definitions, Self::Rules, Self::Proofs, Self::Quotients, Self::Positions];
 
     /// The name of its folder.
     pub fn name(self) -> &'static str {
@@ -87,6 +89,7 @@ impl Topic {
             Self::Proofs => "proofs",
             Self::Quotients => "quotients",
             Self::Values => "values",
+            Self::Positions => "positions",
         }
     }
 
@@ -98,6 +101,7 @@ impl Topic {
             Self::Proofs => "proof",
             Self::Quotients => "quotient",
             Self::Values => "list of values",
+            Self::Positions => "list of positions",
         }
     }
 

@@ -7,6 +7,7 @@ use crate::store::disk::place::Place;
 use crate::store::documents::collection::{Collection, Topic};
 use crate::store::errors::damaged;
 use crate::store::folder::Folder;
+use crate::store::positions::PositionStore;
 use crate::store::table::{Table, Thoroughness};
 
 /// A table that shows no damage.
@@ -25,17 +26,22 @@ pub struct TableStatus {
 pub struct Status {
     /// The tables that show no damage, by name.
     pub tables: Vec<TableStatus>,
+    /// The same for the solved positions that are stored beside each.
+    pub positions: Vec<TableStatus>,
     /// An error for each damaged table or document.
     pub damage: Vec<Error>,
 }
 
-/// Checks every document, and a sample of each table's blocks.
+/// Checks every document and position, and a sample of each table's blocks.
 pub fn status(folder: &Folder, control: &Control) -> Result<Status> {
     let (mut status, folder) = (Status::default(), &folder.uninspected());
     for listed in folder.tables()? {
         let name = printable(&listed.name);
         if let Some(stray) = &listed.stray {
             status.damage.push(damaged(&name, format_args!("its folder holds the table of {}", printable(stray))));
+            continue;
+        }
+        if listed.owner().is_some() {
             continue;
         }
         let table = match folder.archive() {
@@ -58,6 +64,16 @@ pub fn status(folder: &Folder, control: &Control) -> Result<Status> {
         };
         if manifest.values > 0 {
             status.tables.push(TableStatus { name: listed.name, values: manifest.values, bytes: table.bytes() });
+        }
+    }
+    for name in folder.position_owners()? {
+        let store = PositionStore::new(folder, &name, control);
+        match store.check() {
+            Ok(0) => {}
+            Ok(values) => status.positions.push(TableStatus { name, values, bytes: store.bytes() }),
+            Err(error) if error.kind() == ErrorKind::Damaged => status.damage.push(error),
+            Err(error) if error.kind() == ErrorKind::NotStored => {}
+            Err(error) => return Err(error),
         }
     }
     for topic in Topic::ALL {

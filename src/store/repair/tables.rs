@@ -23,6 +23,7 @@ use crate::store::files::{exists, remove, rename, sync_folder};
 use crate::store::folder::{Folder, State};
 use crate::store::lock::Lock;
 use crate::store::manifest::Manifest;
+use crate::store::positions::PositionStore;
 use crate::store::table::{Table, Thoroughness};
 
 /// The part of a repair that needs the rules of a game.
@@ -53,6 +54,8 @@ pub struct Repaired {
 pub struct Repairs {
     /// The tables that are now sound.
     pub tables: Vec<Repaired>,
+    /// The same for the solved positions that are stored beside each.
+    pub positions: Vec<Repaired>,
     /// What could not be mended, a sentence each.
     pub failures: Vec<String>,
 }
@@ -78,7 +81,14 @@ pub fn repair(folder: &Folder, rules: &dyn Recompute, control: &Control) -> Resu
     misplaced::put_back(folder, control)?;
     for listed in folder.tables()? {
         let place = Place::of(folder, &listed.name);
-        let repaired = if place.path == listed.path { repair_table(&place, rules, control) } else { Err(nameless()) };
+        let repaired = match listed.owner() {
+            _ if place.path != listed.path => Err(nameless()),
+            Some(owner) => PositionStore::new(folder, owner, control).repair().map(|kept| {
+                repairs.positions.push(Repaired { name: owner.into(), kept, rebuilt: 0 });
+                None
+            }),
+            None => repair_table(&place, rules, control),
+        };
         match repaired {
             Ok(repaired) => repairs.tables.extend(repaired),
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),

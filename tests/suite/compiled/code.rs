@@ -79,6 +79,7 @@ fn random_position(board: &Board, author: &mut Author) -> Vec<i64> {
         Board::Piles { bounds, .. } => (bounds.len() as u64, 12),
         Board::Partition => (author.below(6), 7),
         Board::Word => (author.below(9), 2),
+        Board::Graph { .. } => unreachable!("rules on graphs are not compiled"),
     };
     let mut position: Vec<i64> = (0..length).map(|_| author.below(bound) as i64).collect();
     match board {
@@ -93,7 +94,7 @@ fn random_position(board: &Board, author: &mut Author) -> Vec<i64> {
             position.retain(|&part| part > 0);
             position.sort_by(|a, b| b.cmp(a));
         }
-        Board::Heap | Board::Word => {}
+        Board::Heap | Board::Word | Board::Graph { .. } => {}
     }
     position
 }

@@ -1,11 +1,12 @@
 //! `get`, `moves`, `best` and `compute POSITION` past the table, and what a table holds after its rules fail.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+
+use grundydb::internals::base::knowledge::Knowledge;
 
 use grundydb::internals::control::Control;
 use grundydb::internals::folder::Folder;
-use grundydb::internals::store::documents::collection::Collection;
-use grundydb::internals::store::documents::collection::Topic;
+use grundydb::internals::store::positions::PositionStore;
 
 use super::games::{defined, naive};
 use crate::common::Scratch;
@@ -64,12 +65,19 @@ fn verify_finds_a_wrong_kept_value() {
         let sound = scratch.run(&format!("{game}; verify")).ok();
         assert_eq!(sound, format!("checked,wrong\n{},0\n", kept_options + 1));
 
-        let collection =
-            Collection::new(&Folder::new(&scratch.path("db")).unwrap(), Topic::Values, &Control::default());
-        let key = collection.keys().unwrap().remove(0);
-        let mut kept: BTreeMap<Vec<u64>, u32> = collection.get(&key).unwrap().unwrap();
-        *kept.last_entry().unwrap().get_mut() ^= 1;
-        collection.put(&key, &kept).unwrap();
+        let folder = Folder::new(&scratch.path("db")).unwrap();
+        let store = PositionStore::new(&folder, &folder.position_owners().unwrap()[0], &Control::default());
+        let mut kept = Vec::new();
+        store
+            .each(&mut |entry| {
+                kept.push(entry);
+                Ok(())
+            })
+            .unwrap();
+        let last = &mut kept.last_mut().unwrap().1;
+        *last = Knowledge::solved(last.value().unwrap() ^ 1);
+        store.delete().and_then(|_| store.add(kept)).and_then(|()| store.flush()).unwrap();
+        drop(store);
         scratch.run(&format!("{game}; verify")).fails_with("the rules contradict 1 of");
         assert!(scratch.run(&format!("{game}; verify {bound}")).err.contains("past its bound"));
     }

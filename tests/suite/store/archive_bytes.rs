@@ -63,7 +63,7 @@ fn what_is_written_is_read_back() {
 fn the_bytes_are_as_documented() {
     let text = |text: &str| [&(text.len() as u64).to_le_bytes()[..], text.as_bytes()].concat();
     let checksum = |parts: &[&[u8]]| crc32fast::hash(&parts.concat()).to_le_bytes();
-    let (head, packed) = ([&b"GRUNDARC"[..], &1u32.to_le_bytes()].concat(), block(0, 9).bytes);
+    let (head, packed) = ([&b"GRUNDARC"[..], &2u32.to_le_bytes()].concat(), block(0, 9).bytes);
     let (length, one) = ((packed.len() as u64).to_le_bytes(), 1u64.to_le_bytes());
     let index = [&length[..], &checksum(&[b"t", &0u64.to_le_bytes(), &packed])].concat();
     let table = [&text("t")[..], &9u64.to_le_bytes(), &[0], &length].concat();

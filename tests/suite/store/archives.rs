@@ -123,7 +123,7 @@ fn damage_anywhere_in_an_archive_changes_nothing() {
         assert_import_refused(&scratch, "cut short");
         scratch.write("a.gdb", &sound);
     }
-    scratch.write("a.gdb", [&sound[..8], &[2], &sound[9..]].concat());
+    scratch.write("a.gdb", [&sound[..8], &[3], &sound[9..]].concat());
     assert_import_refused(&scratch, "newer version");
     scratch.write("a.gdb", "x1,x2\n");
     assert_import_refused(&scratch, "not a grundydb archive");

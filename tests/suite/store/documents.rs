@@ -86,12 +86,12 @@ fn damage_to_any_byte_of_one_copy_is_reported_and_mended() {
 }
 
 #[test]
-fn a_proof_a_quotient_and_a_kept_value_outlive_damage_to_any_file() {
+fn a_proof_and_a_quotient_outlive_damage_to_any_file() {
     let original = Scratch::new();
     original.run(FINDINGS).ok();
     let expected = original.run(ANSWERS).ok();
     let files = files_below(&original.path("db/documents"));
-    for topic in ["proofs", "quotients", "values"] {
+    for topic in ["proofs", "quotients"] {
         assert!(files.iter().any(|file| file.parent().unwrap().ends_with(topic)), "{topic}");
     }
     for file in files {

@@ -45,10 +45,10 @@ fn lost_rules_are_rebuilt_from_the_definitions() {
 fn a_proof_with_no_sound_copy_and_a_garbled_marker_are_damage() {
     let scratch = Scratch::new();
     scratch.run(&format!("use subtraction(1,2); compute heap<=9; prove {}", CLAIMS[0])).ok();
-    scratch.write("db/grundydb.format", "grundydb format 3\n");
+    scratch.write("db/grundydb.format", "grundydb format 7\n3\n");
     assert!(scratch.run("status").err.contains("marker file"));
     scratch.run("repair").ok();
-    assert_eq!(fs::read_to_string(scratch.path("db/grundydb.format")).unwrap(), "grundydb format 2\n");
+    assert_eq!(fs::read_to_string(scratch.path("db/grundydb.format")).unwrap(), "grundydb format 3\n3\n");
 
     files_below(&scratch.path("db/documents/proofs")).iter().for_each(|file| flip(file, 30));
     scratch.run("proofs").fails_with("no sound copy");

@@ -7,7 +7,7 @@ mod defined;
 mod disks;
 mod documents;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod faulty_disk;
+pub mod faulty_disk;
 mod file_systems;
 pub mod helpers;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -9,6 +9,7 @@ use super::inspector::game_of;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::{counted, joined, quoted};
 use crate::engine::catalog::games;
+use crate::engine::commands::repair::gather_positions;
 use crate::engine::context::Context;
 use crate::engine::open::require_spare;
 use crate::engine::plan::setting::Setting;
@@ -17,6 +18,7 @@ use crate::game::Game;
 use crate::store::archive::writer::ArchiveWriter;
 use crate::store::documents::collection::Topic;
 use crate::store::manifest::Manifest;
+use crate::store::positions::PositionStore;
 use crate::store::table::Table;
 use crate::store::transfer;
 use crate::syntax::ast::Name;
@@ -26,6 +28,8 @@ use crate::syntax::term::Term;
 #[derive(Default)]
 struct Contents {
     tables: Vec<Arc<Manifest>>,
+    /// The tables whose stored positions go in.
+    positions: Vec<String>,
     documents: BTreeSet<(Topic, String)>,
 }
 
@@ -44,6 +48,7 @@ impl<'a> Export<'a> {
                 .with_help("for rows in another format, use `range … into`"));
         }
         require_spare(setting, file)?;
+        gather_positions(setting.context)?;
         let contents = match game {
             Some(term) => Contents::of_game(setting.context, &games::resolve(setting.context, term)?)?,
             None => Contents::of_all(setting.context)?,
@@ -92,6 +97,8 @@ impl Contents {
     fn of_game(context: &Context, game: &Game) -> Result<Self> {
         let (mut contents, name) = (Self::default(), game.table_name());
         contents.add_table(context, name)?;
+        contents.positions = context.catalog.folder.position_owners()?;
+        contents.positions.retain(|owner| owner == game.for_positions().table_name());
         if !contents.tables.is_empty() {
             require_known(context, name)?;
         }
@@ -109,11 +116,13 @@ impl Contents {
 
     fn of_all(context: &Context) -> Result<Self> {
         let mut contents = Self::default();
-        for listed in context.catalog.folder.tables()? {
+        contents.positions = context.catalog.folder.position_owners()?;
+        contents.positions.iter().try_for_each(|owner| require_known(context, owner))?;
+        for listed in context.catalog.folder.tables()?.into_iter().filter(|listed| listed.owner().is_none()) {
             require_known(context, &listed.name)?;
             contents.add_table(context, &listed.name)?;
         }
-        for topic in Topic::ARCHIVED {
+        for topic in Topic::ARCHIVED.into_iter().filter(|&topic| topic != Topic::Positions) {
             contents.documents.extend(keys(context, topic)?.into_iter().map(|key| (topic, key)));
         }
         contents.unless_empty("nothing is stored")
@@ -125,7 +134,7 @@ impl Contents {
     }
 
     fn unless_empty(self, message: &str) -> Result<Self> {
-        if self.tables.is_empty() && self.documents.is_empty() {
+        if self.tables.is_empty() && self.positions.is_empty() && self.documents.is_empty() {
             return Err(Error::new(ErrorKind::NotStored, message).with_help("`compute` what is to be sent first"));
         }
         Ok(self)
@@ -136,7 +145,9 @@ impl Contents {
         let count = |topic: Topic| self.documents.iter().filter(|(other, _)| *other == topic).count();
         let kinds = [Topic::Definitions, Topic::Proofs, Topic::Quotients].map(|topic| (count(topic), topic.noun()));
         let documents = kinds.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun));
-        joined([counted(self.tables.len(), "table")].into_iter().chain(documents), ", ")
+        let positions = (!self.positions.is_empty())
+            .then(|| format!("the stored positions of {}", counted(self.positions.len(), "game")));
+        joined([counted(self.tables.len(), "table")].into_iter().chain(positions).chain(documents), ", ")
     }
 
     fn write(&self, context: &Context, file: &mut dyn Write) -> Result<()> {
@@ -145,6 +156,9 @@ impl Contents {
         let mut writer = ArchiveWriter::new(&mut buffered)?;
         for manifest in &self.tables {
             transfer::export(&table(context, &manifest.name), manifest, &mut writer)?;
+        }
+        for owner in &self.positions {
+            PositionStore::new(&context.catalog.folder, owner, context.control()).export(&mut writer)?;
         }
         for (topic, key) in &self.documents {
             if let Some(body) = context.collection(*topic).body(key)? {

@@ -2,6 +2,7 @@
 
 use super::definitions;
 use super::inspector::{game_of, inspect, position_at, refusal, within};
+use super::positions::require_agreement;
 use super::spot_check::impossible_value;
 use crate::automata::document::Document;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -10,6 +11,7 @@ use crate::base::report::Source;
 use crate::base::text::{bytes, counted, quoted};
 use crate::engine::catalog::games::{self, Labels};
 use crate::engine::catalog::proofs::keep_claim;
+use crate::engine::commands::repair::{gather_positions, positions_label};
 use crate::engine::context::Context;
 use crate::engine::open::path_of;
 use crate::engine::result::rows::{Stream, stream};
@@ -18,6 +20,7 @@ use crate::store::archive::inspection::Item;
 use crate::store::archive::reader::Archive;
 use crate::store::documents::collection::Topic;
 use crate::store::folder::Folder;
+use crate::store::positions::PositionStore;
 use crate::store::table::{Table, Thoroughness};
 use crate::store::transfer;
 use crate::syntax::ast::Name;
@@ -49,12 +52,18 @@ struct Merge<'a> {
 
 impl Merge<'_> {
     fn run(&self) -> Result<Stream> {
-        self.ours.catalog.release();
+        gather_positions(self.ours)?;
         self.archive.check_whole(self.ours.control())?;
         self.check_documents()?;
         let mut need = 0;
         for manifest in self.archive.manifests() {
             need += self.check_table(&manifest.name)?;
+        }
+        let owners = self.theirs.catalog.folder.position_owners()?;
+        for owner in &owners {
+            let stores = self.position_stores(owner);
+            require_agreement(&game_of(self.theirs, owner)?, &stores)?;
+            need += 3 * stores[1].bytes();
         }
         self.require_room(need)?;
 
@@ -71,6 +80,12 @@ impl Merge<'_> {
             let level = games::named(self.ours, &manifest.name)?.space.complete_level(values);
             rows.push((labels.noted(&manifest.name), level, values));
         }
+        for owner in &owners {
+            let [ours, theirs] = self.position_stores(owner);
+            theirs.each(&mut |entry| ours.add([entry]))?;
+            ours.flush()?;
+            rows.push((positions_label(self.ours, &mut labels, owner), None, ours.check()?));
+        }
         self.merge_proofs()?;
         self.merge_quotients()?;
 
@@ -83,6 +98,11 @@ impl Merge<'_> {
     /// A table here, and in the archive.
     fn tables(&self, name: &str) -> [Table; 2] {
         [self.ours, self.theirs].map(|context| Table::new(&context.catalog.folder, name, 0, context.control()))
+    }
+
+    /// The same for the positions that are stored beside it.
+    fn position_stores(&self, name: &str) -> [PositionStore; 2] {
+        [self.ours, self.theirs].map(|context| PositionStore::new(&context.catalog.folder, name, context.control()))
     }
 
     fn check_documents(&self) -> Result<()> {

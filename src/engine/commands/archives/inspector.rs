@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::positions;
 use super::spot_check::{self, Verdict};
 use crate::base::budget::USUAL_SECONDS;
 use crate::base::control::Control;
@@ -129,6 +130,7 @@ fn inspect_document(archive: &Context, topic: Topic, key: &str) -> Result<()> {
             collection.get::<StoredQuotient>(key)?.map_or(Ok(()), |quotient| quotient.recheck(&game, archive.control()))
         }
         Topic::Proofs => recheck(archive, &collection, key, &|table| game_of(archive, table)),
+        Topic::Positions => positions::inspect(archive, &game()?, key),
         Topic::Values => Err(Error::input("it cannot be checked")),
     }
 }

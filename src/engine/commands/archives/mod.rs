@@ -4,4 +4,5 @@ mod definitions;
 pub mod export;
 pub mod import;
 pub mod inspector;
+mod positions;
 mod spot_check;

@@ -26,7 +26,7 @@ use crate::space::rank::Ranker;
 use crate::store::manifest::Manifest;
 
 /// The seconds of work for solving the start of a table, and again for the samples.
-const MOMENT: f64 = 0.25;
+pub const MOMENT: f64 = 0.25;
 /// The work of looking up one option of a sample.
 const AN_OPTION: u64 = 100;
 const MOST_SOLVED: u64 = 1 << 22;

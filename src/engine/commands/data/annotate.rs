@@ -64,8 +64,9 @@ impl Annotation {
         let mut columns = self.own.clone();
         // A file that is replaced keeps its own names for the position.
         let names = self.claims.reader.position_names();
-        let is_position =
-            |own: &String| ["heap", "word", "partition", "position"].contains(&own.as_str()) || own.starts_with('x');
+        let is_position = |own: &String| {
+            ["heap", "word", "partition", "graph", "position"].contains(&own.as_str()) || own.starts_with('x')
+        };
         if self.is_replaced && columns.iter().take_while(|own| is_position(own)).count() == names.len() {
             columns[..names.len()].clone_from_slice(&names);
         }

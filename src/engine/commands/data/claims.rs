@@ -56,6 +56,7 @@ pub fn positions(game: &Game, selection: &Selection) -> Positions {
         Style::Piles(count) => Positions::Piles((0..count).map(pile).collect()),
         Style::Counts => Positions::Lists,
         Style::Partition => Positions::Partitions,
+        Style::Graph => Positions::Graphs,
     }
 }
 
@@ -190,17 +191,23 @@ struct Scope {
 impl Scope {
     /// `None` if the filter lets every position through.
     fn of(in_order: &Endless) -> Option<Self> {
-        let selection @ Selection { intervals, patterns, predicate, classes, starts, .. } = in_order.selection();
-        let takes_all = intervals.is_empty() && patterns.is_empty() && predicate.is_none() && !classes && !starts;
+        let selection @ Selection { intervals, patterns, predicate, classes, starts, stored, .. } =
+            in_order.selection();
+        let takes_all = intervals.is_empty()
+            && patterns.is_empty()
+            && predicate.is_none()
+            && !classes
+            && !starts
+            && stored.is_none();
         (!takes_all).then(|| Self { selection: selection.clone(), lookups: in_order.lookups.clone() })
     }
 
     /// A condition on the value lets a row through by its true value or by the `given` one, so that it hides no fault.
     pub fn admits(&self, context: &Context, target: &Target, given: Option<&BigInt>) -> Result<bool> {
         let selection = &self.selection;
-        if selection.classes || selection.starts {
+        if selection.classes || selection.starts || selection.stored.is_some() {
             return Err(Error::input(
-                "`classes` and `start` are for a file of values alone, and this one names positions",
+                "`classes`, `start` and `stored` are for a file of values alone, and this one names positions",
             ));
         }
         let Part { game, position } = match target {

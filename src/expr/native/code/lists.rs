@@ -101,7 +101,7 @@ impl Emitter<'_> {
             Function::Primes => self.written_by(routines::primes, arguments),
             Function::Digits => self.written_by(routines::digits, arguments),
             Function::Partitions | Function::Subsets | Function::Tuples => self.collect(expr),
-            Function::Position => None,
+            Function::Position | Function::OfGraph(_) => None,
         }
     }
 

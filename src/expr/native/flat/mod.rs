@@ -58,12 +58,13 @@ pub fn piles(board: &Board) -> Option<usize> {
     match board {
         Board::Heap => Some(1),
         Board::Piles { bounds, .. } => Some(bounds.len()),
-        Board::Partition | Board::Word => None,
+        Board::Partition | Board::Word | Board::Graph { .. } => None,
     }
 }
 
-/// The same options as the rules give, or `None` if the rules are too large to flatten.
+/// The same options as the rules give, or `None` if the rules are on graphs or too large to flatten.
 pub fn flatten(rules: &Ruleset, unrolling: Unrolling) -> Option<Vec<FlatMove>> {
+    (!rules.board.is_graph()).then_some(())?;
     let unroller = &mut Unroller::new(piles(&rules.board).unwrap_or(1));
     let mut flattener = Flattener { host: &rules.board, unrolling, moves: Vec::new(), confined: Vec::new() };
     flattener.add(unroller, rules, &[])?;
@@ -183,7 +184,7 @@ fn position_of(board: &Board) -> FxHashMap<Slot, Expr> {
     let slots: Vec<Expr> = match board {
         Board::Piles { bounds, as_list: true, .. } => vec![numbers((0..bounds.len()).map(variable).collect())],
         Board::Heap | Board::Piles { .. } => (0..board.slots()).map(variable).collect(),
-        Board::Partition | Board::Word => vec![typed(Node::Variable(0), Type::Number.list())],
+        Board::Partition | Board::Word | Board::Graph { .. } => vec![typed(Node::Variable(0), Type::Number.list())],
     };
     slots.into_iter().enumerate().collect()
 }

@@ -1,7 +1,7 @@
 //! Telling a file's layout from its first lines.
 
 use super::source::{Layout, Opening, Preamble, Recognised};
-use super::{findstat, json, labelled, lines, list, oeis, table};
+use super::{findstat, graphs, json, labelled, lines, list, oeis, table};
 use crate::base::error::{Error, Result};
 use crate::base::text::{counted, quoted};
 use crate::formats::read::expect::Expect;
@@ -9,7 +9,8 @@ use crate::formats::read::split;
 use crate::formats::read::text::Text;
 
 /// Each layout's test, those with the most telling marks first.
-const LAYOUTS: [fn(&Opening) -> Option<Recognised>; 10] = [
+const LAYOUTS: [fn(&Opening) -> Option<Recognised>; 11] = [
+    graphs::recognise,
     oeis::recognise,
     findstat::recognise_export,
     json::recognise,

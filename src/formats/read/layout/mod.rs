@@ -3,6 +3,7 @@
 mod delimited;
 mod detect;
 mod findstat;
+mod graphs;
 mod json;
 mod labelled;
 mod lines;

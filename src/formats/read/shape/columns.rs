@@ -123,6 +123,9 @@ impl Columns {
             Writing::Heap if !first.contains(char::is_whitespace) => Place::Heap(pile(&places[0])?),
             Writing::Heap => Place::Heap(cell::heaps(first)?),
             Writing::Word => Place::Word(self.restored(cell::position(first)?, row)?),
+            Writing::Board if !first.starts_with("board") => Place::Position(format!("board \"{first}\"")),
+            _ if matches!(expect.positions, Positions::Graphs) => Place::Position(cell::graph(row.cell(places[0]))),
+            Writing::Graph | Writing::Board => Place::Position(cell::graph(first)),
             Writing::Partition => {
                 let parts = cell::position(first)?;
                 let parts = parts.trim_start_matches("partition").trim_matches(['[', ']', '(', ')', ' ']);

@@ -80,7 +80,7 @@ fn fit(sample: &Sample) -> Fit {
     }
     // Where values are wanted, this reading serves to say that they are missing.
     let is_whole_position = match &expect.positions {
-        Positions::Unknown => false,
+        Positions::Unknown | Positions::Graphs => false,
         _ if expect.is_single_number() && expect.values => false,
         Positions::Words if expect.values => width == 1 && sample.starts_with_words(),
         Positions::Words => {

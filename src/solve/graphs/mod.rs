@@ -1,0 +1,17 @@
+//! The search of a game on graphs. Three ideas multiply in it.
+//!
+//! Only components are remembered, as values add up. Isomorphic ones share a [`fingerprint`], and so an entry in the
+//! [`memo`]. And [`prune`] asks whether a graph has one value, which takes far fewer options than finding its value does.
+//! The options come from [`deletion`], where each move is two masks, or else from the [`evaluated`] rules.
+
+mod deletion;
+mod evaluated;
+mod fingerprint;
+mod masks;
+mod memo;
+mod moves;
+mod prune;
+mod search;
+mod sets;
+
+pub use search::{Findings, GraphSearch, Question};

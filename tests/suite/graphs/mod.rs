@@ -1,0 +1,8 @@
+//! Games on graphs: their positions, their rules, the search, and the keyed store.
+
+mod commands;
+mod positions;
+mod published;
+mod random;
+mod rules;
+mod store;
