@@ -21,7 +21,7 @@ macro_rules! layers {
     };
 }
 
-layers!(base, space, syntax, expr, select, game, solve, automata, store, formats);
+layers!(base, space, syntax, expr, select, game, solve, automata, formula, store, formats);
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

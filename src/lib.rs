@@ -32,9 +32,11 @@
 // base, space, syntax, expr, select, game, solve, automata, store, formats, engine, shell, python.
 mod automata;
 mod base;
+mod certificate;
 mod engine;
 mod expr;
 mod formats;
+mod formula;
 mod game;
 #[cfg(feature = "python")]
 mod python;

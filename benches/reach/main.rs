@@ -4,6 +4,7 @@
 //! tables of docs/benchmarks.md, and fails if a target is missed or a peer is not installed.
 
 mod families;
+mod formulas;
 mod games;
 mod graphs;
 mod heaps;
@@ -41,6 +42,9 @@ const SUITES: &[(&str, Suite)] = &[
     ("proving", proofs::proving),
     ("mona", proofs::mona),
     ("learning", proofs::learning),
+    ("formulas", formulas::finding),
+    ("z3", formulas::z3),
+    ("lean", formulas::lean),
     ("quotients", heaps::quotients),
     ("heaps", heaps::counts),
     ("store", store::small_tables),

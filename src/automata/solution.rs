@@ -3,7 +3,9 @@
 use num_bigint::BigUint;
 
 use super::dfa::automaton::Automaton;
+use super::domain::Domain;
 use super::logic::compile::Compiler;
+use super::logic::predicate::Predicate;
 use super::variable::Variable;
 use crate::base::error::Result;
 
@@ -35,6 +37,13 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// The positions at which `holds` does, with their values if it is about those.
+    pub fn of(domain: &Domain, subject: Subject, holds: &Predicate, compiler: &Compiler) -> Result<Self> {
+        compiler.allowance.begin("building the automaton of the claim")?;
+        let set = compiler.compile(&domain.holds_of(&Variable::piles(domain.piles())).and(holds.clone()))?;
+        Ok(Self { subject, automaton: set.widened(&subject.tracks(domain.piles()), compiler.allowance)? })
+    }
+
     /// How many piles a position has.
     pub fn piles(&self) -> usize {
         self.automaton.tracks().len() - usize::from(self.subject == Subject::Values)

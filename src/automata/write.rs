@@ -66,12 +66,17 @@ pub fn dot(automaton: &Automaton, title: &str) -> Result<String> {
     Ok(text + "}\n")
 }
 
-/// The automaton for Walnut's library: each track's base, then each state with its output and its transitions.
-pub fn walnut(automaton: &Automaton) -> Result<String> {
-    let system = match automaton.base() {
+/// Walnut's name for a base.
+pub fn number_system(base: Base) -> String {
+    match base {
         Base::Radix(radix) => format!("msd_{radix}"),
         Base::Fibonacci => "msd_fib".into(),
-    };
+    }
+}
+
+/// The automaton for Walnut's library: each track's base, then each state with its output and its transitions.
+pub fn walnut(automaton: &Automaton) -> Result<String> {
+    let system = number_system(automaton.base());
     let mut text = joined(automaton.tracks().iter().map(|_| &system), " ") + "\n";
     let live = live_states(automaton);
     for Transition { from, letter, to } in transitions(automaton)? {

@@ -73,6 +73,11 @@ impl Context {
         Self { budget: Budget::new(self.budget_seconds), ..self.clone() }
     }
 
+    /// For side work that may take only so many seconds of the budget.
+    pub fn with_part_of_budget(&self, seconds: f64) -> Self {
+        Self { budget: self.budget.part(seconds), ..self.clone() }
+    }
+
     /// For work that the command starts by itself, which may take all that is left of the budget.
     pub fn budgeted(&self) -> Control {
         self.control.within(self.budget.clone())

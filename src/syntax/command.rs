@@ -41,6 +41,9 @@ pub enum Command<'a> {
     Info,
     Prove(Assertion<'a>, Effort),
     Learn { of_values: bool, filter: Filter<'a>, effort: Effort },
+    Formula { of_values: bool, filter: Filter<'a>, effort: Effort },
+    Strategy,
+    Certificate { of_values: bool, walnut: Option<Name<'a>> },
     Congruent([Notation<'a>; 2], Filter<'a>),
     Automaton { of_values: bool },
     Proofs,
@@ -166,8 +169,18 @@ impl<'a> Parser<'a, '_> {
             "prove" => Command::Prove(proof::assertion(self)?, proof::effort(self)?),
             "learn" => Command::Learn {
                 of_values: proof::eat_value(self),
-                filter: proof::bound(self)?,
+                filter: proof::bound(self, "learn")?,
                 effort: proof::effort(self)?,
+            },
+            "formula" => Command::Formula {
+                of_values: proof::eat_value(self),
+                filter: proof::bound(self, "formula")?,
+                effort: proof::effort(self)?,
+            },
+            "strategy" => Command::Strategy,
+            "certificate" => Command::Certificate {
+                of_values: proof::eat_value(self),
+                walnut: self.eat("walnut").then(|| self.expect("into").and_then(|_| self.path())).transpose()?,
             },
             "congruent" => {
                 let first = proof::position(self)?;

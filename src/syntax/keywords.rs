@@ -8,10 +8,10 @@ pub const CLAUSE_WORDS: [&str; 6] = ["by", "seed", "that", "select", "index", "i
 pub const OPERATOR_WORDS: [&str; 6] = ["and", "or", "not", "xor", "implies", "iff"];
 /// The functions of an expression.
 #[rustfmt::skip]
-pub const FUNCTIONS: [&str; 35] = [
+pub const FUNCTIONS: [&str; 36] = [
     "abs", "pow", "gcd", "lcm", "valuation", "isqrt", "log2", "fib", "isprime", "issquare", "isfib", "lower", "upper",
     "popcount", "bit", "bitand", "bitor", "min", "max", "sum", "len", "mex", "any", "all", "sort", "reverse", "conjugate",
-    "set", "divisors", "primes", "digits", "partitions", "subsets", "tuples", "some",
+    "rotations", "set", "divisors", "primes", "digits", "partitions", "subsets", "tuples", "some",
 ];
 /// The words that start a stage.
 pub const STAGE_WORDS: [&str; 6] = ["where", "select", "summarize", "order", "limit", "plot"];

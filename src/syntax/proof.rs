@@ -3,6 +3,7 @@
 //! ```text
 //! "prove" ["strategy"] expression options        "automaton" ["value"]        "proofs"
 //! "learn" ["value"] {condition} options          "congruent" position "and" position filter
+//! "formula" ["value"] {condition} options        "strategy"        "certificate" ["value"] ["walnut" "into" path]
 //! options = {"base" (N | "fibonacci") | "states" N}
 //! ```
 
@@ -96,16 +97,16 @@ pub(super) fn eat_value(parser: &mut Parser) -> bool {
     !(means_zero && parser.eat("=") && parser.take(Kind::Digits).is_some())
 }
 
-/// Conditions on fields. The rest of a filter would mean nothing to `learn`, which needs whole boxes of positions.
-pub(super) fn bound<'a>(parser: &mut Parser<'a, '_>) -> Result<Filter<'a>> {
+/// Conditions on fields. The rest of a filter would mean nothing to a command that guesses, which needs whole boxes of positions.
+pub(super) fn bound<'a>(parser: &mut Parser<'a, '_>, command: &str) -> Result<Filter<'a>> {
     let mut filter = Filter::default();
     while let Some((Kind::Word, word)) = parser.peek() {
         if is_among(word, &["base", "states"]) || is_among(word, &CLAUSE_WORDS) {
             break;
         }
         if is_among(word, &FILTER_WORDS) {
-            let error = Error::input(format!("`learn` takes only a bound, not {}", quoted(word)));
-            return Err(error.at(&parser.here()).with_help("write `learn max<=500`"));
+            let error = Error::input(format!("`{command}` takes only a bound, not {}", quoted(word)));
+            return Err(error.at(&parser.here()).with_help(format!("write `{command} max<=500`")));
         }
         if !parser.eat("and") {
             let field = parser.require(Kind::Word, "a field")?;

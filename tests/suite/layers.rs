@@ -5,8 +5,21 @@ use std::fs;
 
 use crate::common::{files_below, project_file};
 
-const LAYERS: [&str; 13] = [
-    "base", "space", "syntax", "expr", "select", "game", "solve", "automata", "store", "formats", "engine", "shell",
+const LAYERS: [&str; 15] = [
+    "base",
+    "space",
+    "syntax",
+    "expr",
+    "select",
+    "game",
+    "solve",
+    "automata",
+    "formula",
+    "certificate",
+    "store",
+    "formats",
+    "engine",
+    "shell",
     "python",
 ];
 

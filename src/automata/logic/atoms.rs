@@ -92,9 +92,9 @@ impl Reader for Divisible {
 }
 
 /// The one number has these digits.
-pub struct Spelled(pub Vec<u8>);
+pub struct Exactly(pub Vec<u8>);
 
-impl Reader for Spelled {
+impl Reader for Exactly {
     /// How many of the digits have been read.
     type Memory = usize;
 

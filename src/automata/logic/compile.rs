@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
-use super::atoms::{Bitwise, Compared, Divisible, Shifted, Spelled, Weight};
+use super::atoms::{Bitwise, Compared, Divisible, Exactly, Shifted, Weight};
 use super::predicate::{Form, Predicate};
 use crate::automata::allowance::Allowance;
 use crate::automata::base::Base;
@@ -56,7 +56,7 @@ impl<'a> Compiler<'a> {
 
     /// The set in which `variable` is `number`.
     pub fn fixed(&self, variable: Variable, number: &BigUint) -> Result<Automaton> {
-        self.read(&Spelled(self.base.digits(number)), &[variable])
+        self.read(&Exactly(self.base.digits(number)), &[variable])
     }
 
     /// The tuples that all the parts accept.
@@ -124,7 +124,8 @@ impl<'a> Compiler<'a> {
             Form::Shifted(variables) if base == Base::Fibonacci => self.read(&Shifted, variables),
             Form::Weight(variable) if base == Base::Fibonacci => self.read(&Weight, &[*variable]),
             Form::Accepted(set, variables) if set.base() == base => set.applied(variables, allowance),
-            Form::Bitwise(..) | Form::Shifted(_) | Form::Weight(_) | Form::Accepted(..) => {
+            Form::Spelled(radix, spelling, variables) if base == Base::Radix(*radix) => self.read(spelling, variables),
+            Form::Bitwise(..) | Form::Shifted(_) | Form::Weight(_) | Form::Spelled(..) | Form::Accepted(..) => {
                 Err(Error::limit(format!("a part of the claim cannot be read in base {base}")))
             }
             Form::Not(inner) => self.compile(inner)?.complement(allowance),

@@ -3,4 +3,5 @@
 mod atoms;
 pub mod compile;
 pub mod predicate;
+pub mod spelling;
 pub mod term;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use num_integer::Integer;
 use num_traits::Zero;
 
+use super::spelling::Spelling;
 use crate::automata::dfa::automaton::Automaton;
 use crate::automata::variable::{Linear, Variable};
 
@@ -30,6 +31,8 @@ pub enum Form {
     Shifted([Variable; 2]),
     /// The variable is 0, or its digits are a 1 and then zeros.
     Weight(Variable),
+    /// In this radix, the digits of the variables spell this.
+    Spelled(u8, Spelling, Vec<Variable>),
     /// The automaton accepts these variables.
     Accepted(Automaton, Vec<Variable>),
     /// The opposite.

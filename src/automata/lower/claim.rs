@@ -4,13 +4,13 @@ use super::lookups::{is_value_field, outcome_test};
 use super::lowering::Lowering;
 use super::needs::Needs;
 use super::setting::Setting;
-use super::value::Value;
+use super::value::{Value, outside};
 use crate::automata::logic::predicate::Predicate;
 use crate::automata::logic::term::Term;
 use crate::automata::variable::Variable;
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::expr::tree::{Comparison, Expr, Formula, Logic, Node, Quantifier};
+use crate::expr::tree::{Comparison, Expr, Formula, Logic, Node, Quantifier, Slot};
 
 /// A claim about the piles, which are the variables [`Variable::pile`].
 pub enum Claim {
@@ -62,13 +62,43 @@ pub fn lower_claim(formula: &Formula, setting: &Setting, control: &Control) -> R
     })
 }
 
+/// A case of a strategy is stated as `WHEN implies value(TO) = 0`, or as `forall v: WHEN implies value(TO) = v`.
+/// This gives the slot of `v`, `WHEN` and `TO`.
+pub fn advice_parts(root: &Expr) -> Option<(Option<Slot>, &Expr, &Expr)> {
+    let (slot, body) = match &root.node {
+        Node::Quantified(Quantifier::Forall, slot, body) => (Some(*slot), &**body),
+        _ => (None, root),
+    };
+    let Node::Logic(Logic::Implies, pair) = &body.node else { return None };
+    let Node::Compare(Comparison::Equal, sides) = &pair[1].node else { return None };
+    let Node::Value { game: None, position: Some(to) } = &sides[0].node else { return None };
+    Some((slot, &pair[0], to))
+}
+
+/// When a case of a strategy applies, and its option. The value to be reached is [`Variable::VALUE`].
+pub fn lower_advice(
+    formula: &Formula,
+    setting: &Setting,
+    control: &Control,
+) -> Result<((Predicate, Vec<Term>), Needs)> {
+    let parts = advice_parts(&formula.root).zip(setting.game.as_ref());
+    let ((slot, when, to), game) = parts.ok_or_else(|| outside("a case of no strategy"))?;
+    Lowering::run(setting, control, |lowering| {
+        lowering.piles = game.domain.terms();
+        lowering.path.push(game.domain.holds_of(&Variable::piles(game.domain.piles())));
+        lowering.slots.extend(slot.map(|slot| (slot, Value::Number(Variable::VALUE.into()))));
+        let when = lowering.predicate(when)?;
+        Ok((when.clone(), lowering.assuming(when, |lowering| lowering.value(to)?.terms())?))
+    })
+}
+
 /// Whether a condition gives the P-positions or the values outright, and so needs no earlier proof about its game.
 pub fn is_solution(formula: &Formula, setting: &Setting) -> bool {
     claimed_outcome(&formula.root, setting).is_some() || claimed_value(&formula.root, setting).is_some()
 }
 
 /// The `EXPR` of `value=0 iff EXPR`, either way round, and whether it is to hold at the P-positions or at the others.
-fn claimed_outcome<'e>(root: &'e Expr, setting: &Setting) -> Option<(&'e Expr, bool)> {
+pub fn claimed_outcome<'e>(root: &'e Expr, setting: &Setting) -> Option<(&'e Expr, bool)> {
     let Node::Logic(Logic::Iff, pair) = &root.node else { return None };
     [0, 1].into_iter().find_map(|side| {
         let (lookup, holds_if_lost) = outcome_test(&pair[side], setting)?;
@@ -78,7 +108,7 @@ fn claimed_outcome<'e>(root: &'e Expr, setting: &Setting) -> Option<(&'e Expr, b
 }
 
 /// The `EXPR` of `value = EXPR`, either way round.
-fn claimed_value<'e>(root: &'e Expr, setting: &Setting) -> Option<&'e Expr> {
+pub fn claimed_value<'e>(root: &'e Expr, setting: &Setting) -> Option<&'e Expr> {
     let Node::Compare(Comparison::Equal, pair) = &root.node else { return None };
     let side = pair.iter().position(|side| is_value_field(side, setting))?;
     Some(&pair[1 - side]).filter(|value| !uses_values(value, setting))

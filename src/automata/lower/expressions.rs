@@ -38,6 +38,9 @@ impl Lowering<'_> {
             Node::Binary(Binary::Xor, pair) if expr.ty == Type::Condition => {
                 Value::Condition(self.predicate(&pair[0])?.differs(self.predicate(&pair[1])?))
             }
+            Node::Binary(Binary::Remainder, pair) if let Some(rest) = self.remainder_of_count(pair)? => {
+                Value::Number(rest)
+            }
             Node::Binary(function, pair) => {
                 let (left, right) = (self.term(&pair[0])?, self.term(&pair[1])?);
                 Value::Number(self.binary(*function, &left, &right, &expr.span)?)
@@ -57,11 +60,14 @@ impl Lowering<'_> {
         })
     }
 
-    fn compare(&mut self, whole: &Expr, comparison: Comparison, [left, right]: &[Expr; 2]) -> Result<Predicate> {
+    fn compare(&mut self, whole: &Expr, comparison: Comparison, sides: &[Expr; 2]) -> Result<Predicate> {
         if let Some(outcome) = self.outcome_compared(whole)? {
             return Ok(outcome);
         }
-        let (left, right) = (self.value(left)?, self.value(right)?);
+        let [left, right] = match self.compared_exponents(sides)? {
+            Some(powers) => powers,
+            None => [self.value(&sides[0])?, self.value(&sides[1])?],
+        };
         Ok(match comparison {
             Comparison::Equal => left.equals(right)?,
             Comparison::Unequal => !left.equals(right)?,

@@ -7,6 +7,7 @@ use super::lowering::Lowering;
 use super::needs::Bases;
 use super::value::{Value, outside};
 use crate::automata::base::Base;
+use crate::automata::logic::predicate::Predicate;
 use crate::automata::logic::term::Term;
 use crate::automata::variable::Linear;
 use crate::base::error::{Result, Span};
@@ -50,6 +51,10 @@ impl Lowering<'_> {
         match function {
             Binary::Divide | Binary::Remainder => self.forbid(b.equals(&Term::number(0)), "division by zero", span),
             Binary::Power => self.forbid(b.is_negative(), "a negative power", span),
+            Binary::Valuation => {
+                let is_undefined = Predicate::any([a.at_most(&Term::number(0)), b.at_most(&Term::number(1))]);
+                self.forbid(is_undefined, "`valuation` of a number below 1, or to a base below 2", span);
+            }
             Binary::Bit => {
                 let [least, _] = a.ordered(b);
                 self.forbid(least.is_negative(), "`bit` of a negative number", span);
@@ -78,7 +83,9 @@ impl Lowering<'_> {
             }
             Binary::Gcd => tabulated(a, b, |a, b| Some(num_integer::gcd(a.clone(), b.clone()))),
             Binary::Lcm => tabulated(a, b, |a, b| Some(num_integer::lcm(a.clone(), b.clone()))),
-            Binary::Valuation => return Err(outside("`valuation`")),
+            Binary::Valuation => {
+                tabulated(a, b, |a, b| Some(arithmetic::binary(function, a.to_i64()?, b.to_i64()?).unwrap_or(0).into()))
+            }
         };
         let result = result.ok_or_else(|| match function {
             _ if a.has_constant_cases() && b.has_constant_cases() => DIGITS.exceeded(),
@@ -127,7 +134,7 @@ fn constant_unary(function: Unary, n: &BigInt) -> Option<BigInt> {
 }
 
 /// The power, or `None` if it is too large. For a negative exponent, which is forbidden, this is 0.
-fn power(base: &BigInt, exponent: &BigInt) -> Option<BigInt> {
+pub fn power(base: &BigInt, exponent: &BigInt) -> Option<BigInt> {
     if exponent.is_negative() {
         return Some(BigInt::ZERO);
     }

@@ -99,7 +99,9 @@ impl<'a> Lowering<'a> {
                 Error::limit(reason).with_help("start with `prove value=0 iff EXPR`, `prove value = EXPR` or `learn`")
             );
         };
-        self.needs.base(Bases::Only(solution.automaton.base()), format!("the proof of `{}`", game.name));
+        if !game.has_formula {
+            self.needs.base(Bases::Only(solution.automaton.base()), format!("the proof of `{}`", game.name));
+        }
         Ok((game, solution))
     }
 

@@ -66,6 +66,7 @@ impl<'a> Lowering<'a> {
                 visit(this, item)
             }),
             Node::Call(Function::Join, halves) => halves.iter().try_for_each(|half| self.each(half, visit)),
+            Node::Call(Function::Digits, arguments) => self.any_digit(arguments, list, visit),
             _ => {
                 let list = self.value(list)?;
                 self.each_of(list, self.short_range, visit)

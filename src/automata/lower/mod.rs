@@ -4,6 +4,7 @@
 //! can fail, as an index can, the failure becomes an obligation: the proof must first show that it never happens.
 
 pub mod claim;
+mod digits;
 mod expressions;
 pub mod fractions;
 mod functions;

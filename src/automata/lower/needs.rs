@@ -54,6 +54,11 @@ impl Needs {
         }
     }
 
+    /// Each place where the text would fail.
+    pub fn faults(&self) -> impl Iterator<Item = &Predicate> {
+        self.faults.iter().map(|(occurs, _)| occurs)
+    }
+
     /// The needs of both.
     pub fn with(mut self, other: &Self) -> Self {
         other.bases.iter().for_each(|(bases, part)| self.base(*bases, part));

@@ -59,6 +59,8 @@ pub struct Mentioned {
     pub domain: Domain,
     /// The most that has been proved of it.
     pub proved: Option<Solution>,
+    /// Whether that will be built again from a formula, in whatever base is chosen.
+    pub has_formula: bool,
     /// Whether `value` is 0 at a P-position and 1 elsewhere.
     pub is_outcome: bool,
 }

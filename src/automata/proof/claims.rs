@@ -2,6 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
+use super::ending::Measure;
 use super::least::least;
 use super::prover::Prover;
 use crate::automata::base::Base;
@@ -70,12 +71,13 @@ impl Play {
         })
     }
 
-    /// The positions at which `holds` does, as a solution.
+    /// Why play ends.
+    pub fn measures(&self, compiler: &Compiler) -> Result<Vec<Measure>> {
+        Ok(Prover::new(&self.relations, self.is_misere, compiler)?.measures)
+    }
+
     fn solution(&self, subject: Subject, holds: &Predicate, compiler: &Compiler) -> Result<Solution> {
-        compiler.allowance.begin("building the automaton of the claim")?;
-        let domain = &self.relations.domain;
-        let set = compiler.compile(&domain.holds_of(&Variable::piles(domain.piles())).and(holds.clone()))?;
-        Ok(Solution { subject, automaton: set.widened(&subject.tracks(domain.piles()), compiler.allowance)? })
+        Solution::of(&self.relations.domain, subject, holds, compiler)
     }
 }
 

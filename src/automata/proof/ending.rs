@@ -22,6 +22,9 @@ const MOST_ROUNDS: usize = 24;
 /// Larger weights would make automata too large to be of use.
 const MOST_WEIGHT: u32 = 100_000;
 
+/// Sorting more piles than this would take automata too large to be of use.
+const MOST_SORTED: usize = 6;
+
 /// A whole number that a position has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -29,6 +32,8 @@ pub enum Measure {
     Weighted(Vec<BigInt>),
     /// The number of piles that are not empty.
     NonEmpty,
+    /// The pile that has this place in ascending order, from 0.
+    Ascending(usize),
 }
 
 impl Measure {
@@ -37,6 +42,7 @@ impl Measure {
         let piles: Vec<Term> = piles.iter().map(|&pile| pile.into()).collect();
         let terms: Vec<Term> = match self {
             Self::NonEmpty => piles.iter().map(|pile| Term::indicator(&Term::number(0).less(pile))).collect(),
+            Self::Ascending(place) => return Term::sorted(piles).swap_remove(*place),
             Self::Weighted(weights) => {
                 let order_matters = must_sort && weights.iter().any(|weight| *weight != weights[0]);
                 let piles = if order_matters { Term::sorted(piles) } else { piles };
@@ -121,6 +127,14 @@ impl MeasureFinder<'_> {
             }
             if drops.len() == known {
                 break;
+            }
+        }
+        // A move that evens out two piles lowers the piles in descending order.
+        for measure in (0..count).rev().map(Measure::Ascending).filter(|_| count <= MOST_SORTED) {
+            match self.try_measure(&measure)? {
+                Trial::Helps => return Ok(Some(measure)),
+                Trial::Idle => {}
+                Trial::Rises(_) => break,
             }
         }
         Ok(None)

@@ -7,6 +7,8 @@ pub mod claims;
 pub mod ending;
 pub mod least;
 pub mod moves;
+pub mod periodic;
 pub mod prover;
 pub mod strategy;
 mod symmetry;
+pub mod winning;

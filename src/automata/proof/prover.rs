@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::ending::prove_ending;
+use super::ending::{Measure, prove_ending};
 use super::least::{Ranked, least};
 use super::moves::Moves;
 use super::symmetry::{Likeness, likenesses};
@@ -25,7 +25,9 @@ pub struct Prover<'a> {
     /// The positions as the rules see them.
     positions: Automaton,
     /// These fall with every move, in lexicographic order.
-    measures: Vec<Term>,
+    pub measures: Vec<Measure>,
+    /// The same, of the piles.
+    sizes: Vec<Term>,
 }
 
 impl<'a> Prover<'a> {
@@ -35,9 +37,10 @@ impl<'a> Prover<'a> {
         relations.needs.exclude_faults(compiler)?;
         let piles = Variable::piles(relations.domain.piles());
         let kinds = relations.kinds.iter().map(|kind| Moves::new(kind, compiler)).collect::<Result<Vec<_>>>()?;
-        let measures = prove_ending(relations, &kinds, compiler)?.iter().map(|it| it.of(&piles, false)).collect();
+        let measures = prove_ending(relations, &kinds, compiler)?;
+        let sizes = measures.iter().map(|measure| measure.of(&piles, false)).collect();
         let positions = compiler.compile(&relations.positions())?;
-        Ok(Self { compiler, relations, is_misere, piles, kinds, positions, measures })
+        Ok(Self { compiler, relations, is_misere, piles, kinds, positions, measures, sizes })
     }
 
     /// A position at which `solution` is wrong, or `None` if it is right at all of them.
@@ -179,8 +182,8 @@ struct Failures<'a> {
 
 impl Failures<'_> {
     fn add(&mut self, failed: &Automaton) -> Result<()> {
-        let Prover { compiler, measures, piles, .. } = self.prover;
-        let found = least(compiler, failed, measures, piles)?;
+        let Prover { compiler, sizes, piles, .. } = self.prover;
+        let found = least(compiler, failed, sizes, piles)?;
         self.least = self.least.take().into_iter().chain(found).min();
         Ok(())
     }

@@ -194,7 +194,11 @@ pub fn theory(context: &Context, game: &Game) -> Result<Option<Arc<dyn Theory>>>
 }
 
 /// The refusal of a command that needs a proof.
-pub fn missing(game: &Game) -> Error {
-    let help = "prove its P-positions first, with `learn` or `prove value=0 iff EXPR`";
+pub fn missing(game: &Game, of_values: bool) -> Error {
+    if of_values {
+        return Error::new(ErrorKind::NotStored, format!("no proof of the values of {game} is stored"))
+            .with_help("prove them first, with `formula value`, `learn value` or `prove value = EXPR`");
+    }
+    let help = "prove its P-positions first, with `formula`, `learn` or `prove value=0 iff EXPR`";
     Error::new(ErrorKind::NotStored, format!("no proof about {game} is stored")).with_help(help)
 }

@@ -30,7 +30,7 @@ An EXPR is made of fields, integers and these, the tightest first:
   p[i] p[i..j]   ^   -x   * / % (flooring)   + -   xor   a..b   ++   = != < <= > >= in   not   and   or   implies   iff
   if A then B else C    [a, b]    [EXPR for k in LIST if CONDITION let NAME = EXPR]    let NAME = EXPR: EXPR
   numbers    abs pow gcd lcm valuation isqrt log2 fib isprime issquare isfib lower upper popcount bit bitand bitor
-  of lists   min max sum len mex any all sort reverse conjugate set; a bare `max` is the field
+  of lists   min max sum len mex any all sort reverse conjugate rotations set; a bare `max` is the field
   for lists  divisors primes digits partitions subsets tuples
   value(x1-1, x2)    value[GAME]       the value of another position, or in another game
   some(EXPR)                           true if EXPR holds for some symmetric image of the position

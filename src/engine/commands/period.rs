@@ -9,6 +9,7 @@ use crate::base::machine::require_growth;
 use crate::base::nimber::{Nimber, Statistic};
 use crate::base::report::Source;
 use crate::engine::catalog::quotients::Quotients;
+use crate::engine::commands::proofs::periodic::ObservedRow;
 use crate::engine::context::Context;
 use crate::engine::plan::query::Query;
 use crate::engine::plan::setting::Setting;
@@ -50,6 +51,16 @@ impl Verdict {
     fn observed_from(values: &[Nimber], first: u64) -> Result<Self> {
         let (earlier, later) = values.split_at(values.len().min(first as usize));
         Self::observed(later, first, || Ok(earlier.to_vec()))
+    }
+
+    /// An observed period of the row through `position` is proved or refuted, if the prover can tell.
+    fn decided(self, context: &Context, game: &Game, position: Vec<u64>, pile: usize) -> Result<Self> {
+        let Some((period, last)) = self.period.zip(self.checked_to) else { return Ok(self) };
+        Ok(match (ObservedRow { position, pile, period, last }).decide(context, game)? {
+            Some(true) => Self { status: "proved", ..self },
+            Some(false) => Self { period: None, status: "none", ..self },
+            None => self,
+        })
     }
 
     fn row(self) -> Stream {
@@ -126,7 +137,9 @@ fn of_heaps(context: &Context, game: &Game, selection: &Selection) -> Result<Ver
         None if theorem.is_some() => search(context, game, u64::MAX, true)?,
         None => search(context, game, context.open_bound(game, context.stored_level(game)?)?, false)?,
     };
-    period.and_then(proved).map_or_else(|| Verdict::observed_from(&values, first), Ok)
+    period
+        .and_then(proved)
+        .map_or_else(|| Verdict::observed_from(&values, first)?.decided(context, game, vec![0], 0), Ok)
 }
 
 /// The period of the heaps' elements in the misère quotient.
@@ -177,7 +190,14 @@ fn of_row(context: &Context, query: &Query, pile: Field) -> Result<Verdict> {
         let unbroken = before.iter().rev().zip((0..first).rev()).take_while(|((size, _), expected)| size == expected);
         Ok(before[before.len() - unbroken.count()..].iter().map(|&(_, value)| value).collect())
     };
-    Verdict::observed(&row.iter().map(|&(_, value)| value).collect::<Vec<_>>(), first, earlier)
+    let verdict = Verdict::observed(&row.iter().map(|&(_, value)| value).collect::<Vec<_>>(), first, earlier)?;
+    let mut rows = query.open(context)?.rows(BigUint::ZERO)?;
+    match (pile, rows.advance()?) {
+        (Field::Pile(place), true) => {
+            verdict.decided(context, &query.game, query.game.space.coordinates(&rows.found().0), place)
+        }
+        _ => Ok(verdict),
+    }
 }
 
 fn sizes_and_values(context: &Context, query: &Query, pile: Field) -> Result<Vec<(u64, Nimber)>> {

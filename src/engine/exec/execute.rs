@@ -111,6 +111,12 @@ fn run(setting: Setting, node: Node) -> Result<Product> {
         Node::Info => rows(games::info(context, game)?),
         Node::Prove(prove) => rows(prove.run(setting)?),
         Node::Learn(learn) => rows(learn.run(setting)?),
+        Node::Formula(search) => rows(search.run(setting)?),
+        Node::Strategy => rows(proofs::strategy::run(setting)?),
+        Node::Certificate(certificate) => match certificate.checker {
+            proofs::certificate::Checker::Walnut(folder) => done(certificate.write_folder(context, game, folder)?),
+            _ => text(certificate.text(setting)?),
+        },
         Node::CongruentPiles(congruence) => rows(congruence.run(setting)?),
         Node::CongruentSums(congruence) => rows(congruence.run(context)?),
         Node::Automaton(automaton) => match automaton.file {

@@ -21,7 +21,9 @@ use crate::engine::commands::period::PeriodOf;
 use crate::engine::commands::plot::PlannedPlot;
 use crate::engine::commands::positions::Moves;
 use crate::engine::commands::proofs::automaton::StoredAutomaton;
+use crate::engine::commands::proofs::certificate::Certificate;
 use crate::engine::commands::proofs::congruent::PileCongruence;
+use crate::engine::commands::proofs::formula::FindFormula;
 use crate::engine::commands::proofs::learn::Learn;
 use crate::engine::commands::proofs::prove::Prove;
 use crate::engine::commands::summary::Count;
@@ -149,6 +151,13 @@ fn node<'a>(setting: Setting<'a>, command: &'a Command<'a>) -> Result<Node<'a>> 
         Command::Info => Node::Info,
         Command::Prove(assertion, effort) => Node::Prove(Prove::bind(setting, assertion, *effort)?),
         Command::Learn { of_values, filter, effort } => Node::Learn(Learn::bind(game, *of_values, filter, *effort)?),
+        Command::Formula { of_values, filter, effort } => {
+            Node::Formula(FindFormula::bind(game, *of_values, filter, *effort)?)
+        }
+        Command::Strategy => Node::Strategy,
+        Command::Certificate { of_values, walnut } => {
+            Node::Certificate(Box::new(Certificate::bind(setting, *of_values, walnut.as_ref())?))
+        }
         Command::Congruent(sums, filter) if game.is_one_heap() => {
             Node::CongruentSums(SumCongruence::bind(game, sums, filter)?)
         }

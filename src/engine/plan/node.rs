@@ -18,9 +18,12 @@ use crate::engine::commands::period::PeriodOf;
 use crate::engine::commands::plot::PlannedPlot;
 use crate::engine::commands::positions::Moves;
 use crate::engine::commands::proofs::automaton::StoredAutomaton;
+use crate::engine::commands::proofs::certificate::{Certificate, Checker};
 use crate::engine::commands::proofs::congruent::PileCongruence;
+use crate::engine::commands::proofs::formula::{self, FindFormula};
 use crate::engine::commands::proofs::learn::Learn;
 use crate::engine::commands::proofs::prove::Prove;
+use crate::engine::commands::proofs::strategy;
 use crate::engine::commands::summary::Count;
 use crate::engine::commands::table::TwoWayTable;
 use crate::engine::commands::{identify, period, positions, summary};
@@ -58,6 +61,9 @@ pub enum Node<'a> {
     Info,
     Prove(Prove<'a>),
     Learn(Learn),
+    Formula(FindFormula),
+    Strategy,
+    Certificate(Box<Certificate<'a>>),
     CongruentPiles(PileCongruence),
     CongruentSums(SumCongruence),
     Automaton(StoredAutomaton),
@@ -141,6 +147,12 @@ impl Node<'_> {
             Self::Info => ("describing", rows(&["key", "value"])),
             Self::Prove(_) => ("proving", rows(&["status", "base", "states", "counterexample"])),
             Self::Learn(_) => ("learning", rows(&["status", "base", "states", "learned_from"])),
+            Self::Formula(_) => ("looking for a formula", rows(&formula::COLUMNS)),
+            Self::Strategy => ("looking for a strategy", rows(&strategy::COLUMNS)),
+            Self::Certificate(certificate) if matches!(certificate.checker, Checker::Walnut(_)) => {
+                ("writing", Gives::Nothing)
+            }
+            Self::Certificate(_) => ("writing", Gives::Document),
             Self::CongruentPiles(_) => ("comparing", rows(&["congruent", "witness"])),
             Self::CongruentSums(_) => ("extending the quotient", rows(&["congruent", "witness"])),
             Self::Automaton(automaton) if automaton.file.is_some() => ("writing", Gives::Document),
@@ -193,6 +205,9 @@ impl Node<'_> {
                 games.map(Input::OnDemand).chain(in_order.lookups.games().map(on_demand)).collect()
             }
             Self::Period(_) | Self::Learn(_) => vec![on_demand(game)],
+            Self::Formula(_) | Self::Strategy | Self::Certificate(_) => {
+                [game.clone()].into_iter().chain(game.outcomes()).map(Input::OnDemand).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -209,6 +224,8 @@ impl Node<'_> {
             Self::For(family) => family.detail(),
             Self::Prove(_) => "decides it with automata, for numbers of every size".into(),
             Self::Learn(_) => "guesses an automaton from ever larger tables, until one is proved".into(),
+            Self::Formula(_) => "guesses from ever larger tables, until a guess is proved".into(),
+            Self::Strategy => "guesses moves from ever larger tables, until they are proved".into(),
             Self::CongruentPiles(_) => "from the stored proof, for every sum".into(),
             Self::CongruentSums(SumCongruence { heaps, .. }) | Self::Quotient(heaps, _) | Self::Presentation(heaps) => {
                 heaps.detail()

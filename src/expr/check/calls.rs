@@ -28,6 +28,8 @@ enum Signature {
     StatedNumber(&'static str),
     /// The same, for a partition.
     StatedPartition(&'static str),
+    /// The same, for a list of lists.
+    StatedLists(&'static str),
     Set,
     SomeImage,
 }
@@ -61,6 +63,7 @@ const FUNCTIONS: [(&str, Signature); keywords::FUNCTIONS.len()] = [
     ("sort(p)", Signature::Lists(Function::Sort, 1)),
     ("reverse(p)", Signature::Lists(Function::Reverse, 1)),
     ("conjugate(p)", Signature::StatedPartition("[sum(x >= k for x in items) for k in 1..max([0] ++ items)]")),
+    ("rotations(p)", Signature::StatedLists("[items[k..len(items)] ++ items[1..k-1] for k in 1..len(items)]")),
     ("set(p, i, v, j, w)", Signature::Set),
     ("divisors(n)", Signature::Lists(Function::Divisors, 1)),
     ("primes(n)", Signature::Lists(Function::Primes, 1)),
@@ -83,7 +86,7 @@ impl Signature {
         };
         match self {
             Self::Unary(_) | Self::Test(_) | Self::SomeImage => exactly(1),
-            Self::StatedNumber(_) | Self::StatedPartition(_) => exactly(1),
+            Self::StatedNumber(_) | Self::StatedPartition(_) | Self::StatedLists(_) => exactly(1),
             Self::Binary(_) => exactly(2),
             Self::Lists(_, wanted) => exactly(wanted),
             Self::Chain(_) => (count < 2).then(|| "two numbers or more".into()),
@@ -123,6 +126,13 @@ impl Checker<'_> {
             Signature::Lists(function, _) => self.of_lists(function, arguments, usage),
             Signature::StatedNumber(body) => Ok((self.of_numbers(body, &arguments[0], span)?, Type::Number)),
             Signature::StatedPartition(body) => Ok((self.of_numbers(body, &arguments[0], span)?, Type::Partition)),
+            Signature::StatedLists(body) => {
+                let list = self.expression(&arguments[0])?;
+                if !list.ty.has_numbers() || !list.ty.is_ordered() {
+                    return Err(mismatch(&list, "a list of numbers in order"));
+                }
+                Ok((self.stated(body, list, span)?, Type::Number.list().list()))
+            }
             Signature::Set => self.set(arguments),
             Signature::SomeImage => self.some_image(&arguments[0], span),
         }

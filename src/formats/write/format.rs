@@ -64,7 +64,7 @@ impl fmt::Display for Format {
 
 /// The extensions of well-known formats that are not written here.
 #[rustfmt::skip]
-const FOREIGN: [&str; 56] = [
+const FOREIGN: [&str; 58] = [
     "xlsx", "xlsm", "xls", "ods", "numbers", "docx", "doc", "odt", "rtf", "pptx", "ppt", "ipynb", "nb",
     "html", "htm", "xml", "yaml", "yml", "toml",
     "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp", "eps", "ps", "svgz", "emf",
@@ -72,7 +72,7 @@ const FOREIGN: [&str; 56] = [
     "parquet", "arrow", "feather", "npy", "npz", "mat", "h5", "hdf5", "pkl", "pickle", "rds", "rdata", "sqlite",
     "sqlite3", "duckdb",
     // These are written only by the commands that they belong to.
-    "gdb", "dot", "walnut",
+    "gdb", "dot", "walnut", "smt2", "lean",
 ];
 
 const ROWS_HELP: &str = "rows go into .csv, .tsv, .json, .jsonl, .parquet, .md, .tex, .findstat, .bfile or .oeis";

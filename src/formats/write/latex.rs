@@ -1,6 +1,7 @@
 //! LaTeX tables, in a `longtable` where they pass a page. Text stays text.
 
 use super::encoder::{Columns, Encoder, panels};
+use super::mathematics::typeset;
 use crate::base::batch::{Batch, BatchRow};
 use crate::base::cell::Cell;
 use crate::base::control::Control;
@@ -104,13 +105,19 @@ impl<'a> Latex<'a> {
 
     fn body_line<'c>(&mut self, cells: impl Iterator<Item = (usize, Cell<'c>)>, out: &mut Vec<u8>) {
         let names = &self.columns.names;
-        let mut is_keyed_formula = false;
+        let (mut is_keyed_formula, is_strategy) = (false, names.ends_with(&["when".into(), "move".into()]));
         let written = |(column, cell): (usize, Cell)| {
             let (name, text) = (names[column].as_str(), cell.to_text());
             let is_formula = matches!(name, "polynomial" | "genus" | "element") || name == "value" && is_keyed_formula;
             is_keyed_formula =
                 name == "key" && matches!(&*text, "generators" | "relations" | "p_portion" | "polynomial");
-            is_formula.then(|| mathematics(&text)).flatten().unwrap_or_else(|| plain(&text))
+            let is_expression = match name {
+                "formula" => text.starts_with("value=0 iff ") || text.starts_with("value = "),
+                "when" | "move" => is_strategy,
+                _ => false,
+            };
+            let set = if is_expression { typeset(&text) } else { is_formula.then(|| mathematics(&text)).flatten() };
+            set.unwrap_or_else(|| plain(&text))
         };
         self.line(cells.map(written), out);
     }
@@ -118,12 +125,20 @@ impl<'a> Latex<'a> {
     /// Writes these columns of the rows, in an environment that stays open.
     fn open(&mut self, held: &Batch, panel: &[usize], out: &mut Vec<u8>) {
         let columns = self.columns;
+        let is_long_text = |&column: &usize| {
+            held.rows().any(|row| matches!(row.cell(column), Cell::Text(text) if text.len() > LONG_TEXT))
+        };
+        let paragraph = if panel.iter().filter(|column| is_long_text(column)).count() > 1 {
+            "p{0.45\\linewidth}"
+        } else {
+            "p{0.7\\linewidth}"
+        };
         let alignment = |&column: &usize| {
             let cells = || held.rows().map(move |row| row.cell(column));
             if columns.across.is_some() || cells().find(|&cell| cell != Cell::Empty).is_some_and(Cell::is_number) {
                 "r"
-            } else if cells().any(|cell| matches!(cell, Cell::Text(text) if text.len() > LONG_TEXT)) {
-                "p{0.7\\linewidth}"
+            } else if is_long_text(&column) {
+                paragraph
             } else {
                 "l"
             }

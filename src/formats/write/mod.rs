@@ -8,6 +8,7 @@ mod findstat;
 mod format;
 mod latex;
 mod markdown;
+mod mathematics;
 mod sequence;
 mod table;
 mod writer;

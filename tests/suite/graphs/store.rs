@@ -91,12 +91,10 @@ fn an_interrupted_compute_keeps_its_work() {
             ErrorKind::Cancelled
         );
         assert!(store_of(&scratch, name).count().unwrap() > 3, "{name}");
-        scratch
-            .run(&format!(
-                "use {name}; count stored; verify {}",
-                if name == "cram" { "vertices<=30" } else { "size<=60" }
-            ))
-            .ok();
+        // Which ones were costly depends on the threads, so the smallest are checked.
+        let level = if name == "cram" { "vertices" } else { "size" };
+        let smallest = scratch.row(name, &format!("range stored limit 1 select {level}"));
+        scratch.run(&format!("use {name}; verify {level}<={smallest}")).ok();
     }
 }
 

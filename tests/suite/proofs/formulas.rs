@@ -48,7 +48,7 @@ pub fn failures(condition: &str, base: Base) -> Automaton {
     let text = format!("0 <= x1 and ({condition})");
     let formula = check::condition(&parse_expression(&text).unwrap(), &mut TwoPiles).unwrap();
     let domain = Domain { bounds: vec![ANY_SIZE; 2], defeated: Vec::new() };
-    let game = Some(Mentioned { name: "pairs".into(), domain, proved: None, is_outcome: false });
+    let game = Some(Mentioned { name: "pairs".into(), domain, proved: None, is_outcome: false, has_formula: false });
     let setting = Setting { game, fields: vec![Reading::Pile(0), Reading::Pile(1)], ..Setting::default() };
     let allowance = Allowance::new(&Control::default(), DEFAULT_STATES);
     let compiler = Compiler::new(base, &allowance);

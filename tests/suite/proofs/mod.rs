@@ -1,6 +1,9 @@
 //! Proofs: automata against plain evaluation, theorems and their near misses, and the answers that a proof gives.
 
 mod answers;
+mod certificates;
+mod digits;
+mod finding;
 mod formulas;
 mod lattices;
 mod learning;

@@ -53,6 +53,7 @@ fn a_proof_outlives_its_process() {
         ",forall n: n+1 > n,2",
         "\"circular(4,2)\",value=0 iff x1=x3 and x2=x4,2",
         "wythoff,learned P-positions,fibonacci",
+        "wythoff,\"value=0 iff min(x1,x2)=lower(abs(x1-x2))\",fibonacci",
     ];
     assert_eq!(Vec::from_iter(listed.lines().skip(1)), rows);
     let ran = scratch.run_shell("grundydb -v --game 'outcome(circular(4,2))' count 'max<=10^20' value=0");

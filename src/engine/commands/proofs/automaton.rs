@@ -6,7 +6,7 @@ use crate::automata::dfa::automaton::Automaton;
 use crate::automata::document::Document;
 use crate::automata::solution::Subject;
 use crate::automata::write::{self, Transition};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::report::Source;
 use crate::base::text::joined;
 use crate::engine::catalog::proofs::{collection, find, missing, open, solution_key};
@@ -34,11 +34,8 @@ pub struct StoredAutomaton {
 impl StoredAutomaton {
     pub fn bind(Setting { context, game, into, .. }: Setting, of_values: bool) -> Result<Self> {
         let subjects = if of_values { &[Subject::Values][..] } else { &[Subject::Outcomes, Subject::Values] };
-        let (subject, document) = find(&collection(context), game, subjects)?.ok_or_else(|| match of_values {
-            true => Error::new(ErrorKind::NotStored, format!("no proof of the values of {game} is stored"))
-                .with_help("prove them first, with `learn value` or `prove value = EXPR`"),
-            false => missing(game),
-        })?;
+        let (subject, document) =
+            find(&collection(context), game, subjects)?.ok_or_else(|| missing(game, of_values))?;
         let file = match into.map(|file| (FileKind::of(file.text), file)) {
             Some((FileKind::Foreign("dot"), _)) => Some(AutomatonFile::Dot),
             Some((FileKind::Foreign("walnut"), _)) => Some(AutomatonFile::Walnut),

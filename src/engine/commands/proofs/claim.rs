@@ -5,30 +5,34 @@ use crate::automata::base::Base;
 use crate::automata::document::Document;
 use crate::automata::game::{domain, play};
 use crate::automata::logic::compile::Compiler;
-use crate::automata::lower::claim::{Claim, is_solution, lower_claim};
+use crate::automata::logic::predicate::Predicate;
+use crate::automata::logic::term::Term;
+use crate::automata::lower::claim::{Claim, claimed_outcome, claimed_value, is_solution, lower_advice, lower_claim};
 use crate::automata::lower::fractions::fractions;
 use crate::automata::lower::needs::Needs;
 use crate::automata::lower::setting::{Mentioned, Reading, Setting};
 use crate::automata::proof::claims::{Verdict, prove_statement};
 use crate::automata::proof::strategy::prove_strategy;
+use crate::automata::solution::{Solution, Subject};
+use crate::automata::variable::Variable;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::text::quoted;
-use crate::engine::catalog::proofs::strongest;
+use crate::engine::catalog::proofs::{home, solution_key, strongest};
 use crate::expr::check::{self, Scope};
-use crate::expr::tree::{Formula, Node};
+use crate::expr::tree::{Expr, Formula, Node, Type};
 use crate::game::Game;
 use crate::select::board::{pile_count, resolve_field};
 use crate::space::field::Field;
 use crate::space::symmetry::Symmetry;
 use crate::store::documents::collection::Collection;
-use crate::syntax::proof::Assertion;
-use crate::syntax::term::Term;
-use crate::syntax::tree::Name;
+use crate::syntax::proof::{Assertion, parse_assertion};
+use crate::syntax::term::Term as GameTerm;
+use crate::syntax::tree::{Expression, ExpressionKind, Name};
 
 /// Finds the game of `value[GAME]`.
-pub type Resolver<'a> = &'a dyn Fn(&Term) -> Result<Game>;
+pub type Resolver<'a> = &'a dyn Fn(&GameTerm) -> Result<Game>;
 
 /// A checked claim.
 pub struct Stated {
@@ -67,6 +71,30 @@ impl Stated {
         Ok(Self { game: game.clone(), text, is_strategy, formula, names: scope.names })
     }
 
+    /// A claim that grundydb has written, which names no other game.
+    pub fn about(game: &Game, claim: &str) -> Result<Self> {
+        Self::bind(game, &parse_assertion(claim)?, &[], &no_other_game)
+    }
+
+    /// The claim of a stored proof, with the names that its piles had then.
+    pub fn stored(game: &Game, document: &Document, resolve: Resolver) -> Result<Self> {
+        let piles = pile_count(&*game.space).max(1);
+        let field = |(name, index, is_ascending): &(String, u32, bool)| match *index as usize {
+            index if index >= piles => Err(Error::input("it names a pile that the game does not have")),
+            index => Ok((name.clone(), if *is_ascending { Field::Ascending(index) } else { Field::Pile(index) })),
+        };
+        let declared = document.pile_names.iter().map(field).collect::<Result<Vec<_>>>()?;
+        Self::bind(game, &parse_assertion(&document.claim)?, &declared, resolve)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn formula(&self) -> &Formula {
+        &self.formula
+    }
+
     /// The game in use, if the claim speaks of it.
     pub fn game(&self) -> Option<&Game> {
         let names_it = |node: &Node| {
@@ -86,7 +114,7 @@ impl Stated {
     pub fn decide(
         &self,
         collection: &Collection,
-        choose: impl FnOnce(&Needs) -> Result<Base>,
+        mut choose: impl FnMut(&Needs) -> Result<Base>,
         allowance: &Allowance,
     ) -> Result<Decided> {
         let control = allowance.control();
@@ -98,23 +126,79 @@ impl Stated {
                 None,
             ));
         }
-        let (claim, needs) = lower_claim(&self.formula, &self.setting(collection, control)?, control)?;
-        if let Claim::Statement(statement) = &claim {
-            let compiler = Compiler::new(choose(&needs)?, allowance);
-            needs.exclude_faults(&compiler)?;
-            let names = statement.variables.iter().map(|(name, _)| name.clone()).collect();
-            return Ok((prove_statement(statement, &compiler)?, Some(names)));
-        }
-        let play = play(&self.game, control)?;
-        let compiler = Compiler::new(choose(&needs.clone().with(&play.relations.needs))?, allowance);
+        let mut setting = self.setting(collection, control)?;
+        let (mut claim, mut needs) = lower_claim(&self.formula, &setting, control)?;
+        let play = is_solution(&self.formula, &setting).then(|| play(&self.game, control)).transpose()?;
+        let mut choose =
+            |needs: &Needs| choose(&play.iter().fold(needs.clone(), |needs, play| needs.with(&play.relations.needs)));
+        let base = match choose(&needs) {
+            Ok(base) => base,
+            Err(reason) => {
+                let base = self.restate_proofs(&mut setting, collection, &mut choose, allowance)?.ok_or(reason)?;
+                (claim, needs) = lower_claim(&self.formula, &setting, control)?;
+                base
+            }
+        };
+        let compiler = Compiler::new(base, allowance);
         needs.exclude_faults(&compiler)?;
-        let verdict = match &claim {
-            Claim::Losing(losing) => play.prove_outcomes(losing, &compiler)?,
-            Claim::Valued(value) if self.game.statistic.is_outcome() => play.prove_indicator(value, &compiler)?,
-            Claim::Valued(value) => play.prove_values(value, &compiler)?,
-            Claim::Statement(statement) => prove_statement(statement, &compiler)?,
+        let verdict = match (&claim, play) {
+            (Claim::Statement(statement), _) => {
+                let names = statement.variables.iter().map(|(name, _)| name.clone()).collect();
+                return Ok((prove_statement(statement, &compiler)?, Some(names)));
+            }
+            (_, None) => unreachable!("any other claim is a solution"),
+            (Claim::Losing(losing), Some(play)) => play.prove_outcomes(losing, &compiler)?,
+            (Claim::Valued(value), Some(play)) if self.game.statistic.is_outcome() => {
+                play.prove_indicator(value, &compiler)?
+            }
+            (Claim::Valued(value), Some(play)) => play.prove_values(value, &compiler)?,
         };
         Ok((verdict, None))
+    }
+
+    /// Where the proofs that the claim looks up are in the wrong base, this builds them from their formulas in one that serves.
+    fn restate_proofs(
+        &self,
+        setting: &mut Setting,
+        collection: &Collection,
+        choose: &mut dyn FnMut(&Needs) -> Result<Base>,
+        allowance: &Allowance,
+    ) -> Result<Option<Base>> {
+        let mut formulas = Vec::new();
+        for (mentioned, game) in setting.game.iter_mut().chain(&mut setting.others).zip(self.games()) {
+            let formula = mentioned
+                .proved
+                .as_ref()
+                .map(|proved| stored_formula(collection, game, proved.subject))
+                .transpose()?
+                .flatten();
+            mentioned.has_formula = formula.is_some();
+            formulas.push(formula);
+        }
+        let Ok(base) = choose(&lower_claim(&self.formula, setting, allowance.control())?.1) else { return Ok(None) };
+        for (mentioned, formula) in setting.game.iter_mut().chain(&mut setting.others).zip(formulas) {
+            let (Some(proved), Some(formula)) = (&mut mentioned.proved, formula) else { continue };
+            let Some(accepted) = formula.accepted(base, allowance.control())? else { return Ok(None) };
+            *proved = Solution::of(&mentioned.domain, proved.subject, &accepted, &Compiler::new(base, allowance))?;
+        }
+        Ok(Some(base))
+    }
+
+    /// What the automaton of a solution accepts, if this is one and the base can read it.
+    pub fn accepted(&self, base: Base, control: &Control) -> Result<Option<Predicate>> {
+        let (claim, needs) = lower_claim(&self.formula, &self.own_setting()?, control)?;
+        Ok(match claim {
+            _ if !needs.admit(base) => None,
+            Claim::Losing(losing) => Some(losing),
+            Claim::Valued(value) => Some(value.equals(&Variable::VALUE.into())),
+            Claim::Statement(_) => None,
+        })
+    }
+
+    /// When this case of a strategy applies, and its option. Fails if it cannot always be evaluated.
+    pub fn advice(&self, compiler: &Compiler) -> Result<(Predicate, Vec<Term>)> {
+        let (advice, needs) = lower_advice(&self.formula, &self.own_setting()?, compiler.allowance.control())?;
+        needs.choose_base(Some(compiler.base)).and_then(|_| needs.exclude_faults(compiler)).map(|()| advice)
     }
 
     /// The document of its proof.
@@ -133,16 +217,26 @@ impl Stated {
     }
 
     fn setting(&self, collection: &Collection, control: &Control) -> Result<Setting> {
-        let mention = |game: &Game, needs_proof: bool| -> Result<Mentioned> {
-            let domain = domain(game)?;
-            let proved = if needs_proof { strongest(collection, game, control)? } else { None };
-            Ok(Mentioned { name: game.to_string(), domain, proved, is_outcome: game.statistic.is_outcome() })
+        let mut setting = self.own_setting()?;
+        // A claim that replaces a damaged proof must not depend on reading it.
+        let skipped = usize::from(setting.game.is_some() && is_solution(&self.formula, &setting));
+        for (mentioned, game) in setting.game.iter_mut().chain(&mut setting.others).zip(self.games()).skip(skipped) {
+            mentioned.proved = strongest(collection, game, control)?;
+        }
+        Ok(setting)
+    }
+
+    /// What the names in the claim stand for, with no proof to look values up in.
+    pub fn own_setting(&self) -> Result<Setting> {
+        let mention = |game: &Game| -> Result<Mentioned> {
+            let (name, is_outcome) = (game.to_string(), game.statistic.is_outcome());
+            Ok(Mentioned { name, domain: domain(game)?, proved: None, has_formula: false, is_outcome })
         };
-        let others = self.names.games.iter().map(|(_, game)| mention(game, true)).collect::<Result<_>>()?;
+        let others = self.names.games.iter().map(|(_, game)| mention(game)).collect::<Result<_>>()?;
         let mut setting = Setting { others, images: vec![Vec::new()], ..Setting::default() };
         let Some(game) = self.game() else { return Ok(setting) };
 
-        let mentioned = mention(game, false).map_err(|error| match error.help() {
+        let mentioned = mention(game).map_err(|error| match error.help() {
             None => error.with_help("for a statement about whole numbers, bind each name, as in `forall n: ...`"),
             Some(_) => error,
         })?;
@@ -152,11 +246,37 @@ impl Stated {
         if self.formula.root.contains(&|node| matches!(node, Node::SomeImage(_))) {
             setting.images = images(&game.rules.symmetry()?, piles)?;
         }
-        // A claim that replaces a damaged proof must not depend on reading it.
-        let needs_proof = !is_solution(&self.formula, &setting);
-        setting.game = Some(if needs_proof { mention(game, true)? } else { mentioned });
+        setting.game = Some(mentioned);
         Ok(setting)
     }
+}
+
+fn no_other_game(term: &GameTerm) -> Result<Game> {
+    Err(term.error("this claim may name no other game"))
+}
+
+/// A proved formula for the P-positions or the values of a game that rests on no other proof. The latest comes first.
+pub fn stored_formula(collection: &Collection, game: &Game, subject: Subject) -> Result<Option<Stated>> {
+    for key in [solution_key(game, subject)].into_iter().chain(collection.keys_of(&home(game))?) {
+        let document = collection.get::<Document>(&key)?;
+        let Some(document) = document.filter(|document| !document.claim.is_empty() && document.game_names.is_empty())
+        else {
+            continue;
+        };
+        let stated = Stated::stored(game, &document, &no_other_game)?;
+        let gives_it = !stated.is_strategy && {
+            let (root, setting) = (&stated.formula.root, stated.own_setting()?);
+            match subject {
+                Subject::Outcomes => claimed_outcome(root, &setting).is_some(),
+                // Under `outcome`, `value` is something else.
+                Subject::Values => document.table == home(game) && claimed_value(root, &setting).is_some(),
+            }
+        };
+        if gives_it {
+            return Ok(Some(stated));
+        }
+    }
+    Ok(None)
 }
 
 /// The document of a verdict, with no claim.
@@ -215,7 +335,22 @@ impl Scope for ClaimScope<'_> {
         self.game.space.fields().iter().any(|field| field.to_string() == name)
     }
 
-    fn game(&mut self, term: &Term) -> Result<usize> {
+    fn own_form(&mut self, expression: &Expression) -> Result<Option<(Node, Type)>> {
+        let space = &*self.game.space;
+        let is_position =
+            matches!(&expression.kind, ExpressionKind::Field(name) if name.text.eq_ignore_ascii_case("position"));
+        if !is_position || space.declared_fields().iter().chain(self.declared).any(|(name, _)| name == "position") {
+            return Ok(None);
+        }
+        let piles = space.fields().into_iter().filter(|field| matches!(field, Field::Pile(_) | Field::Heap));
+        let first = self.names.fields.len();
+        self.names.fields.extend(piles);
+        let item = |field: usize| Expr { node: Node::Field(field), ty: Type::Number, span: expression.span.clone() };
+        let items = Vec::from_iter((first..self.names.fields.len()).map(item));
+        Ok((!items.is_empty()).then(|| (Node::List(items), Type::Number.list())))
+    }
+
+    fn game(&mut self, term: &GameTerm) -> Result<usize> {
         self.names.games.push((term.to_string(), (self.resolve)(term)?));
         Ok(self.names.games.len() - 1)
     }

@@ -34,8 +34,8 @@ impl PileCongruence {
             return Err(Error::input("in a game on piles `congruent` takes no filter").with_help("it covers every sum"));
         }
         let (domain, pair) = (domain(game)?, [game.position(&positions[0])?, game.position(&positions[1])?]);
-        let (subject, document) =
-            find(&collection(context), game, &[Subject::Outcomes, Subject::Values])?.ok_or_else(|| missing(game))?;
+        let (subject, document) = find(&collection(context), game, &[Subject::Outcomes, Subject::Values])?
+            .ok_or_else(|| missing(game, false))?;
         Ok(Self { pair, domain, subject, document })
     }
 

@@ -2,22 +2,24 @@
 
 use super::claim::document;
 use super::evidence::hold_against_tables;
+use super::formula::{FindFormula, Finding, bound};
 use super::prove::{report_unknown, row};
+use crate::automata::allowance::Allowance;
 use crate::automata::game::{allowance, asked_base, play};
 use crate::automata::learn::search::{self, Examples, Lesson};
 use crate::automata::proof::claims::Verdict;
 use crate::automata::solution::Subject;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{ErrorKind, Result};
 use crate::base::nimber::Nimber;
 use crate::base::report::Source;
-use crate::engine::catalog::proofs::{keep, solution_key};
+use crate::engine::catalog::proofs::{keep, solution_key, statement_key};
 use crate::engine::catalog::reader::Reader;
 use crate::engine::context::Context;
 use crate::engine::plan::setting::Setting;
 use crate::engine::result::rows::Stream;
 use crate::engine::values::access::{AccessPath, Purpose, not_stored};
 use crate::game::Game;
-use crate::select::interval::Interval;
+
 use crate::select::selection::Selection;
 use crate::space::field::{Field, NO_FIELDS};
 use crate::syntax::ast::Filter;
@@ -30,6 +32,11 @@ const USUAL_PILE: u64 = (1 << 14) - 1;
 /// Nor does it grow by a step that is estimated to take longer.
 const USUAL_SECONDS: f64 = 5.0;
 
+/// A formula is guessed from at most so many rows, which takes a moment.
+const FORMULA_ROWS: f64 = 800.0;
+/// What their table may cost, unless the user has bounded it.
+const FORMULA_SECONDS: f64 = 0.1;
+
 /// What is to be learned, and how hard to try.
 pub struct Learn {
     of_values: bool,
@@ -39,7 +46,7 @@ pub struct Learn {
 
 impl Learn {
     pub fn bind(game: &Game, of_values: bool, filter: &Filter, effort: Effort) -> Result<Self> {
-        Ok(Self { of_values, bound: bound(game, filter)?, effort })
+        Ok(Self { of_values, bound: bound(game, filter, "learn")?, effort })
     }
 
     pub fn run(self, Setting { context, game, .. }: Setting) -> Result<Stream> {
@@ -71,23 +78,22 @@ impl Learn {
         let (base, states) = (solution.automaton.base(), solution.automaton.states());
         let verdict = Verdict { base, states, solution: Some(solution), counterexample: None };
         keep(context, &[game], &solution_key(game, subject), &document(Some(game), &verdict, &allowance))?;
+        let seconds = if bound.is_some() { 0.0 } else { FORMULA_SECONDS };
+        name_formula(&context.unreported().with_part_of_budget(seconds), game, of_values, &allowance)?;
         context.report.used(Source::Proof);
         Ok(row("proved", Some(base), Some(states), learned_from))
     }
 }
 
-/// The user's bound on the table, if there is one.
-fn bound(game: &Game, filter: &Filter) -> Result<Option<Selection>> {
-    let selection = Selection::bind(game, filter)?;
-    let Some(first) = filter.conditions.first() else { return Ok(None) };
-    let is_upper_bound = |(field, interval): &(Field, Interval)| {
-        *field != Field::Value && interval.high.is_some() && interval.low.bits() == 0 && interval.holes.is_empty()
+/// Looks for a formula in small tables. It is stored as a statement, so the automaton stays as it is.
+fn name_formula(context: &Context, game: &Game, of_values: bool, allowance: &Allowance) -> Result<()> {
+    let search = FindFormula { most_rows: FORMULA_ROWS, ..FindFormula::new(game, of_values) };
+    let Finding::Proved(proof) = search.search(context, game, allowance)?.0 else {
+        return Ok(());
     };
-    if selection.top_level(&*game.space)?.is_none() || !selection.intervals.iter().all(is_upper_bound) {
-        let error = Error::input("the filter of `learn` must be an upper bound on all the piles");
-        return Err(error.at(&first.field.span).with_help(format!("write `learn {}<=500`", game.space.level_field())));
-    }
-    Ok(Some(selection))
+    let (stated, verdict) = *proof;
+    context.control().note(format!("as a formula: {}", stated.text()));
+    keep(context, &[game], &statement_key(Some(game), stated.text()), &stated.document(&verdict, allowance))
 }
 
 /// The game's table, which grows as far as the bound allows.

@@ -4,9 +4,11 @@ use num_bigint::BigInt;
 
 use super::claim::Stated;
 use super::evidence::hold_against_tables;
+use crate::automata::allowance::Allowance;
 use crate::automata::base::Base;
 use crate::automata::game::{allowance, asked_base};
 use crate::automata::lower::needs::Needs;
+use crate::automata::proof::claims::Verdict;
 use crate::base::cell::Cell;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::report::Source;
@@ -34,7 +36,7 @@ impl<'a> Prove<'a> {
         })
     }
 
-    pub fn run(self, Setting { context, game, .. }: Setting) -> Result<Stream> {
+    pub fn run(self, Setting { context, .. }: Setting) -> Result<Stream> {
         let Self { stated, assertion, effort } = self;
         let (allowance, mut base) = (allowance(effort, context.control()), None);
         let choose = |needs: &Needs| needs.choose_base(asked_base(effort)).inspect(|&chosen| base = Some(chosen));
@@ -55,15 +57,20 @@ impl<'a> Prove<'a> {
             let shown = Some(joined(numbers, " ")).filter(|_| !numbers.is_empty());
             return Ok(row("refuted", base, Some(verdict.states), shown));
         }
-        let key = match &verdict.solution {
-            Some(solution) => {
-                hold_against_tables(context, game, solution).map(|()| solution_key(game, solution.subject))?
-            }
-            None => statement_key(stated.game(), assertion.text),
-        };
-        keep(context, &stated.games(), &key, &stated.document(&verdict, &allowance))?;
+        record(context, &stated, &verdict, &allowance)?;
         Ok(row("proved", base, Some(verdict.states), None))
     }
+}
+
+/// Stores the proof of a claim. A solution must first agree with the tables.
+pub fn record(context: &Context, stated: &Stated, verdict: &Verdict, allowance: &Allowance) -> Result<()> {
+    let key = match (&verdict.solution, stated.game()) {
+        (Some(solution), Some(game)) => {
+            hold_against_tables(context, game, solution).map(|()| solution_key(game, solution.subject))?
+        }
+        _ => statement_key(stated.game(), stated.text()),
+    };
+    keep(context, &stated.games(), &key, &stated.document(verdict, allowance))
 }
 
 fn refutation(numbers: &[BigInt], names: Option<Vec<String>>) -> String {

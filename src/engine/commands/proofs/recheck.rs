@@ -14,10 +14,9 @@ use crate::engine::catalog::proofs::{
 };
 use crate::engine::context::Context;
 use crate::game::Game;
-use crate::select::board::pile_count;
-use crate::space::field::Field;
+
 use crate::store::documents::collection::Collection;
-use crate::syntax::proof::parse_assertion;
+
 use crate::syntax::term::Term;
 
 /// Finds the game whose table has this name.
@@ -84,7 +83,7 @@ fn prove_again(
             let known = document.game_names.iter().find(|(name, _)| *name == term.to_string());
             game_of(&known.ok_or_else(|| term.error("it names a game that it does not identify"))?.1)
         };
-        let stated = Stated::bind(game, &parse_assertion(&document.claim)?, &pile_names(document, game)?, &resolve)?;
+        let stated = Stated::stored(game, document, &resolve)?;
         // A proof that it rests on may have been made again in another base.
         let choose = |needs: &Needs| needs.choose_base(needs.admit(base).then_some(base));
         let (verdict, _) = stated.decide(collection, choose, &allowance)?;
@@ -104,14 +103,4 @@ fn prove_again(
         Some(solution) if proved.as_ref() != Some(&solution) => require_true(game, &solution, &allowance),
         _ => Ok(()),
     }
-}
-
-/// The names that the claim gives to piles.
-fn pile_names(document: &Document, game: &Game) -> Result<Vec<(String, Field)>> {
-    let piles = pile_count(&*game.space).max(1);
-    let field = |(name, index, is_ascending): &(String, u32, bool)| match *index as usize {
-        index if index >= piles => Err(Error::input("it names a pile that the game does not have")),
-        index => Ok((name.clone(), if *is_ascending { Field::Ascending(index) } else { Field::Pile(index) })),
-    };
-    document.pile_names.iter().map(field).collect()
 }
