@@ -8,6 +8,7 @@ mod formulas;
 mod games;
 mod graphs;
 mod heaps;
+mod loopy;
 mod measure;
 mod mona;
 mod plain;
@@ -39,6 +40,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("graphs", graphs::searches),
     ("cram", graphs::cram),
     ("positions", graphs::keyed_store),
+    ("loopy", loopy::backward),
     ("proving", proofs::proving),
     ("mona", proofs::mona),
     ("learning", proofs::learning),

@@ -86,8 +86,11 @@ class Connection:
         """
         return self._native.value(game, position)
 
-    def outcome(self, game: str, position: Position) -> Literal["P", "N"]:
-        """``"P"`` if the player to move loses, and otherwise ``"N"``. It may be known where the value is not."""
+    def outcome(self, game: str, position: Position) -> Literal["P", "N", "D", "?"]:
+        """``"P"`` if the player to move loses, and ``"N"`` if they win. It may be known where the value is not.
+
+        A loopy game also has ``"D"`` for a draw, and ``"?"`` where play runs past what was searched.
+        """
         return self._native.outcome(game, position)
 
     def array(self, game: str, bound: SupportsIndex | Iterable[SupportsIndex]) -> NDArray[numpy.int32]:

@@ -19,6 +19,9 @@ use crate::syntax::term::Term;
 
 /// The rules of a game in the language, if proofs can be about it.
 fn ruleset(game: &Game) -> Result<Arc<Ruleset>> {
+    if game.is_loopy() {
+        return Err(Error::limit("play that need not end is outside the method"));
+    }
     if game.statistic == Statistic::Remoteness {
         let error = Error::limit("remoteness is outside the method");
         return Err(error.with_help("prove the P-positions or the values of the plain game"));

@@ -86,7 +86,10 @@ limits! {
     GRAPH_PLAY = 10_000, "moves in one line of play on a graph";
 
     // Searches.
-    RISES = 1_000_000, "moves to a larger position in one line of play";
+    HORIZON = 20_000_000, "positions that the search of a loopy game meets beyond those that are asked for";
+    LOOPY_POSITIONS = 2_000_000_000, "positions in the search of a loopy game";
+    LOOPY_MOVES = 4_000_000_000, "moves in the search of a loopy game";
+    RISES =  1_000_000, "moves to a larger position in one line of play";
     WAITING = 20_000_000, "options of the positions in one line of play";
     GROWTH = 1_000, "parts or letters that play adds to a position";
     SEARCHED = 10_000_000, "positions searched for one value of a table";

@@ -10,9 +10,15 @@ pub enum Outcome {
     P,
     /// The next player, who is the mover.
     N,
+    /// Neither: play goes on for ever.
+    D,
+    /// It is not decided, as play runs past what was searched.
+    Unknown,
 }
 
 impl Outcome {
+    /// Each of them.
+    pub const ALL: [Self; 4] = [Self::P, Self::N, Self::D, Self::Unknown];
     /// From whether a position meets the criterion for P-positions of a game that always ends.
     pub fn by_criterion(mover_loses: bool) -> Self {
         if mover_loses { Self::P } else { Self::N }
@@ -23,15 +29,14 @@ impl Outcome {
         match self {
             Self::P => "P",
             Self::N => "N",
+            Self::D => "D",
+            Self::Unknown => "?",
         }
     }
 
-    /// What a table of outcomes stores for it.
+    /// What a table of outcomes stores for it, in a game that always ends.
     pub fn value(self) -> Nimber {
-        match self {
-            Self::P => 0,
-            Self::N => 1,
-        }
+        Nimber::from(self != Self::P)
     }
 }
 
@@ -48,6 +53,10 @@ pub enum Statistic {
     Outcome,
     /// The same in misère play.
     MisereOutcome,
+    /// Another of these, where play may go on for ever. A position may then have none.
+    ///
+    /// It shares no table, theorem or solver with that other, so the tests of what kind a statistic is all say no.
+    Loopy(&'static Statistic),
 }
 
 impl Statistic {
@@ -56,7 +65,13 @@ impl Statistic {
         Outcome::by_criterion(match self {
             Self::Grundy | Self::Misere | Self::Outcome | Self::MisereOutcome => value == 0,
             Self::Remoteness => value.is_multiple_of(2),
+            Self::Loopy(inner) => return inner.outcome(value),
         })
+    }
+
+    /// The statistic that a loopy one extends, or else itself.
+    pub fn without_loops(self) -> Self {
+        if let Self::Loopy(inner) = self { *inner } else { self }
     }
 
     /// The value of every position with this outcome, if they all have the same.
@@ -64,7 +79,7 @@ impl Statistic {
         match self {
             Self::Grundy | Self::Misere => (outcome == Outcome::P).then_some(0),
             Self::Outcome | Self::MisereOutcome => Some(outcome.value()),
-            Self::Remoteness => None,
+            Self::Remoteness | Self::Loopy(_) => None,
         }
     }
 
@@ -76,6 +91,10 @@ impl Statistic {
             Self::Remoteness => "Smith's remoteness; the mover loses where it is even",
             Self::Outcome => "0 where the mover loses, and 1 elsewhere",
             Self::MisereOutcome => "0 where the mover loses in misère play, and 1 elsewhere",
+            Self::Loopy(Self::Grundy) => "the generalised Grundy value, where it is finite; the mover loses at 0",
+            Self::Loopy(Self::Remoteness) => "Smith's remoteness, which a draw lacks; the mover loses where it is even",
+            Self::Loopy(Self::Misere) => "0 where the mover loses in misère play, and none elsewhere",
+            Self::Loopy(_) => "0 where the mover loses, 1 where the mover wins, and none at a draw",
         }
     }
 

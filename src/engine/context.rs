@@ -13,6 +13,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::listing::Schema;
 use crate::base::report::Report;
+use crate::engine::values::loopy::LoopySource;
 use crate::game::Game;
 use crate::store::documents::collection::{Collection, Topic};
 
@@ -29,6 +30,8 @@ pub struct Context {
     pub budget: Arc<Budget>,
     /// The searches of games on graphs, by the names of their tables. What one position shows serves the next.
     graph_searchers: Arc<Mutex<BTreeMap<String, Arc<Mutex<GraphSearcher>>>>>,
+    /// The same for the loopy games.
+    loopy_sources: Arc<Mutex<BTreeMap<String, Arc<Mutex<LoopySource>>>>>,
     budget_seconds: f64,
     control: Control,
 }
@@ -42,13 +45,20 @@ impl Context {
             report: Arc::default(),
             barred: Arc::default(),
             graph_searchers: Arc::default(),
+            loopy_sources: Arc::default(),
             control: Control::new(catalog.control.observer().clone()),
         }
     }
 
     /// For a member of a family, which has its own budget, report and observer.
     pub fn of_member(&self, catalog: Arc<Catalog>, control: Control) -> Self {
-        Self { catalog, control, graph_searchers: Arc::default(), ..self.renewed().unreported() }
+        Self {
+            catalog,
+            control,
+            graph_searchers: Arc::default(),
+            loopy_sources: Arc::default(),
+            ..self.renewed().unreported()
+        }
     }
 
     /// Whether what queries have found so far is to be stored. For one of a family's many games, it must have been costly.
@@ -102,6 +112,18 @@ impl Context {
                 place.insert(Arc::new(GraphSearcher::new(&self.catalog, game, rules, &self.control)?.into())).clone()
             }
         }))
+    }
+
+    /// What the command knows of a game, if that is loopy.
+    pub fn loopy_source(&self, game: &Game) -> Result<Option<Arc<Mutex<LoopySource>>>> {
+        if !game.is_loopy() {
+            return Ok(None);
+        }
+        let mut sources = locked(&self.loopy_sources);
+        if !sources.contains_key(game.table_name()) {
+            sources.insert(game.table_name().into(), Arc::new(LoopySource::new(self, game)?.into()));
+        }
+        Ok(sources.get(game.table_name()).cloned())
     }
 
     /// The documents of a topic.

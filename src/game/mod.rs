@@ -64,13 +64,35 @@ impl Game {
         Self { rules, statistic: Statistic::Grundy, space, structure, theory, plain: None, single: None, label, table }
     }
 
-    /// The same rules under `misere`, `remoteness` or `outcome`, which is the `word`.
+    /// The same rules under `loopy`, `misere`, `remoteness` or `outcome`, which is the `word`.
     fn with_statistic(self, statistic: Statistic, word: &str) -> Result<Self> {
         let statistic = match (statistic, self.statistic) {
             (_, Statistic::Grundy) => statistic,
             (Statistic::Outcome, Statistic::Misere) => Statistic::MisereOutcome,
+            (Statistic::Misere, Statistic::Loopy(Statistic::Grundy)) => Statistic::Loopy(&Statistic::Misere),
+            (Statistic::Remoteness, Statistic::Loopy(Statistic::Grundy)) => Statistic::Loopy(&Statistic::Remoteness),
+            (Statistic::Outcome, Statistic::Loopy(Statistic::Grundy)) => Statistic::Loopy(&Statistic::Outcome),
+            (Statistic::Outcome, Statistic::Loopy(Statistic::Misere)) => Statistic::Loopy(&Statistic::MisereOutcome),
+            (Statistic::Loopy(_), _) if !self.is_loopy() => {
+                let error = Error::input(format!("`loopy` takes a plain game, not `{self}`"));
+                return Err(error.with_help("put `loopy` inside, as in `misere(loopy(epstein))`"));
+            }
             _ => return Err(Error::input(format!("`{word}` takes a plain game, not `{self}`"))),
         };
+        let (label, table) = (format!("{word}({})", self.label), format!("{word}({})", self.table));
+        let plain = Some(Arc::new(self.in_normal_play()));
+        if let Statistic::Loopy(_) = statistic {
+            return Ok(Self {
+                statistic,
+                theory: None,
+                structure: Structure::General,
+                single: None,
+                plain,
+                label,
+                table,
+                ..self
+            });
+        }
         // Misère play on one heap has a solver of its own for sums.
         if self.rules.splits() && !(statistic == Statistic::Misere && self.is_one_heap()) {
             let error = Error::input(format!(
@@ -81,8 +103,6 @@ impl Game {
                 None => error,
             });
         }
-        let (label, table) = (format!("{word}({})", self.label), format!("{word}({})", self.table));
-        let plain = Some(Arc::new(self.in_normal_play()));
         Ok(Self { statistic, theory: self.rules.clone().theory(statistic), plain, label, table, ..self })
     }
 
@@ -108,6 +128,20 @@ impl Game {
     /// Whether a position is a heap, or several side by side.
     pub(crate) fn is_one_heap(&self) -> bool {
         self.space.level_field() == Field::Heap
+    }
+
+    /// Whether play may go on for ever.
+    pub(crate) fn is_loopy(&self) -> bool {
+        matches!(self.statistic, Statistic::Loopy(_))
+    }
+
+    /// The remoteness of a loopy game in normal play.
+    pub(crate) fn remoteness_of_loopy(&self) -> Option<Self> {
+        let loopy = self.in_normal_play().with_statistic(Statistic::Loopy(&Statistic::Grundy), "loopy").ok()?;
+        loopy
+            .with_statistic(Statistic::Remoteness, "remoteness")
+            .ok()
+            .filter(|_| !self.statistic.without_loops().is_misere())
     }
 
     /// Whether a position is a graph.
@@ -158,7 +192,7 @@ impl Game {
 
     /// The game whose table keeps only where this one's value is 0, if there is one.
     pub(crate) fn outcomes(&self) -> Option<Self> {
-        self.clone().with_statistic(Statistic::Outcome, "outcome").ok()
+        self.clone().with_statistic(Statistic::Outcome, "outcome").ok().filter(|_| !self.is_loopy())
     }
 
     /// The name of the game's table. Aliases share one: `kayles` gives `octal(0.77)`.
@@ -168,7 +202,7 @@ impl Game {
 
     /// Refuses to add this game's values to others, unless they are Grundy values.
     pub(crate) fn require_additive(&self, what: &str) -> Result<()> {
-        if self.statistic == Statistic::Grundy {
+        if self.statistic.without_loops() == Statistic::Grundy {
             return Ok(());
         }
         Err(Error::input(format!("`{self}` cannot take {what}: its values do not add up as Grundy values do")))
@@ -196,7 +230,7 @@ impl Game {
             return self.read(&Notation { form: Form::Plain, ..notation.clone() });
         }
         let position = self.space.read(notation)?;
-        if self.space.parts(&position).len() > 1 && !self.is_misere_sum(&position) {
+        if self.space.parts(&position).len() > 1 && !self.is_misere_sum(&position) && !self.is_loopy() {
             self.require_additive("several heaps")?;
         }
         if self.rules.is_defeated(&self.space.coordinates(&position)) {
@@ -213,6 +247,10 @@ impl Board for Game {
 
     fn symmetry(&self) -> Result<Symmetry> {
         self.rules.symmetry()
+    }
+
+    fn statistic(&self) -> Statistic {
+        self.statistic
     }
 
     fn has_starts(&self) -> bool {

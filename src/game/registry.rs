@@ -78,6 +78,7 @@ pub const GAMES: &[Entry] = &[
     game("grundy", 0..=0, grundy::build, "grundy", "split a heap into two unequal ones"),
     game("hexadecimal(code)", 1..=1, hexadecimal::build, "hexadecimal(0.3F)", "take and break into up to three heaps"),
     Entry { usage: "heaps(GAME[,k])", arity: 1..=2, build: Build::SeveralHeaps, example: "heaps(subtraction(1,3),2)", summary: "k heaps of a one-heap game, or any number" },
+    statistic("loopy(GAME)", Statistic::Loopy(&Statistic::Grundy), "loopy(nim(2))", "play may return to a position, or never end, which is a draw"),
     statistic("misere(GAME)", Statistic::Misere, "misere(wythoff)", "misère Grundy values"),
     statistic("remoteness(GAME)", Statistic::Remoteness, "remoteness(welter)", "Smith's remoteness"),
     statistic("outcome(GAME)", Statistic::Outcome, "outcome(circular(4,2))", "0 at a P-position, and 1 elsewhere"),

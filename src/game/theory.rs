@@ -5,7 +5,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::base::nimber::{Outcome, Statistic};
+use crate::base::nimber::{Nimber, Outcome, Statistic};
 use crate::base::report::Source;
 use crate::select::matches::{Matches, Request};
 use crate::select::selection::Selection;
@@ -111,6 +111,8 @@ pub enum Known {
     Value(BigUint),
     /// Only its outcome.
     Outcome(Outcome),
+    /// Its value is infinite, and these are the finite values of its options, ascending.
+    Infinite(Vec<Nimber>),
 }
 
 impl Known {
@@ -129,6 +131,26 @@ impl Known {
         match self {
             Self::Value(value) => statistic.outcome(value.to_u64().unwrap_or(u64::MAX)),
             Self::Outcome(outcome) => *outcome,
+            Self::Infinite(exits) if exits.contains(&0) => Outcome::N,
+            Self::Infinite(_) => Outcome::D,
+        }
+    }
+
+    /// What is known of two positions side by side, whose values are Grundy values, perhaps generalised.
+    pub fn plus(self, other: Self) -> Self {
+        let is_infinite = |known: &Self| matches!(known, Self::Infinite(_) | Self::Outcome(Outcome::D));
+        match (self, other) {
+            (Self::Value(one), Self::Value(other)) => Self::Value(one ^ other),
+            (Self::Value(zero), known) | (known, Self::Value(zero)) if zero.is_zero() => known,
+            (Self::Value(value), Self::Infinite(exits)) | (Self::Infinite(exits), Self::Value(value)) => {
+                // A value too large for an exit differs from them all.
+                let Some(value) = value.to_u32() else { return Self::Outcome(Outcome::D) };
+                let mut exits = Vec::from_iter(exits.into_iter().map(|exit| exit ^ value));
+                exits.sort_unstable();
+                Self::Infinite(exits)
+            }
+            (one, other) if is_infinite(&one) && is_infinite(&other) => Self::Infinite(Vec::new()),
+            _ => Self::Outcome(Outcome::Unknown),
         }
     }
 
@@ -136,7 +158,10 @@ impl Known {
     pub fn equals(&self, target: &BigUint) -> Option<bool> {
         match self {
             Self::Value(value) => Some(value == target),
-            Self::Outcome(outcome) => target.is_zero().then_some(*outcome == Outcome::P),
+            Self::Outcome(outcome) => {
+                (target.is_zero() && *outcome != Outcome::Unknown).then_some(*outcome == Outcome::P)
+            }
+            Self::Infinite(_) => Some(false),
         }
     }
 }

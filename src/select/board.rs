@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
+use crate::base::nimber::Statistic;
 use crate::base::text::{joined, quoted, suggestion};
 use crate::space::Space;
 use crate::space::field::Field;
@@ -17,6 +18,9 @@ pub trait Board {
 
     /// The rearrangements that keep the game the same.
     fn symmetry(&self) -> Result<Symmetry>;
+
+    /// What `value` stands for.
+    fn statistic(&self) -> Statistic;
 
     /// Whether each level has a starting position.
     fn has_starts(&self) -> bool;

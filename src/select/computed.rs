@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::board::{Board, pile_count, resolve_field};
+use super::matches::NO_VALUE;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result, Span};
 use crate::base::limits;
@@ -111,7 +112,17 @@ impl Computed {
     /// Overflow and division by zero are errors.
     #[inline]
     pub fn value(&self, fields: &Fields, outside: Outside) -> Result<i64> {
+        if self.lacks_value(fields) {
+            return Err(Error::input("some row has no value to compute with")
+                .with_help("leave those out, with `value>=0` in the filter"));
+        }
         self.function.value(fields, &RowHost { computed: self, outside })
+    }
+
+    /// Whether it needs the value of a row that has none.
+    #[inline]
+    pub fn lacks_value(&self, fields: &Fields) -> bool {
+        fields[Field::Value.slot()] == NO_VALUE && self.mentions.fields.contains(&Field::Value)
     }
 }
 

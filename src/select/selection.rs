@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigInt;
+
 use super::board::{Board, pile_count, resolve_field};
 use super::computed::Outside;
 use super::interval::{Interval, Spans};
 use super::predicate::Predicate;
 use crate::base::error::{Error, Result, Span};
 use crate::base::limits;
+use crate::base::nimber::{Outcome, Statistic};
 use crate::space::Space;
 use crate::space::bounds::Bounds;
 use crate::space::field::{Field, Fields};
@@ -24,6 +27,8 @@ pub struct Selection {
     pub predicate: Option<Predicate>,
     /// A claim that the rows must break. Then no theorem may supply their values.
     pub claim: Option<Predicate>,
+    /// The outcomes that a row of a loopy game may have. In any other game they are conditions on the value.
+    pub outcomes: Vec<Outcome>,
     /// Whether one position of each symmetry class is wanted.
     pub classes: bool,
     /// Whether only starting positions are wanted.
@@ -74,6 +79,7 @@ impl Selection {
                 .map(|expression| Predicate::compile(board, expression))
                 .transpose()?,
             claim: None,
+            outcomes: Outcome::ALL.into(),
             is_empty_level_alone: false,
             classes: filter.classes.is_some(),
             stored: clause(
@@ -92,11 +98,31 @@ impl Selection {
             let (low, high) = (condition.low.clone().into(), condition.high.clone().into());
             selection.interval_mut(field).restrict(condition.comparison, low, high, Some(condition.span.clone()));
         }
+        for (allowed, span) in &filter.outcomes {
+            selection.allow_outcomes(allowed, board.statistic()).map_err(|error| error.at(span))?;
+        }
         for pattern in filter.patterns.iter().filter(|pattern| !pattern.text.contains('*')) {
             selection.restrict(Field::Length, pattern.text.len() as u64, pattern.text.len() as u64);
         }
         selection.is_empty_level_alone = selection.narrowed().range(space.level_field()).is_zero();
         Ok(selection)
+    }
+
+    fn allow_outcomes(&mut self, allowed: &[Outcome], statistic: Statistic) -> Result<()> {
+        match statistic {
+            Statistic::Loopy(_) => self.outcomes.retain(|outcome| allowed.contains(outcome)),
+            Statistic::Remoteness => {
+                return Err(Error::input("here the outcome is the parity of the value")
+                    .with_help("write `where value%2=0` for P"));
+            }
+            _ => {
+                let highest = if allowed.contains(&Outcome::N) { None } else { Some(0u8.into()) };
+                let value = self.interval_mut(Field::Value);
+                value.restrict(Operator::AtLeast, u8::from(!allowed.contains(&Outcome::P)).into(), 0u8.into(), None);
+                highest.into_iter().for_each(|zero: BigInt| value.restrict(Operator::AtMost, zero.clone(), zero, None));
+            }
+        }
+        Ok(())
     }
 
     /// Keeps only the counterexamples to a claim.

@@ -13,6 +13,7 @@ use super::kernels::runs::tokens::ByDistances;
 use super::kernels::runs::trades::ByTrades;
 use super::kernels::sparse::method::BySparseSpace;
 use super::kernels::triples::BySetsOfSplits;
+use super::loopy::method::ByBackwardSearch;
 use super::method::{Method, Scope, Trust};
 use super::misere::table::BySums;
 use super::plain::ByRules;
@@ -38,7 +39,9 @@ pub struct Job {
 
 /// The method for a game. It goes by the shape of the moves, and never by which game it is.
 fn choose(scope: &Scope, trust: Trust) -> Box<dyn Method> {
-    if let Some(method) = for_sums(scope, trust) {
+    if scope.game.is_loopy() {
+        return Box::new(ByBackwardSearch(trust));
+    } else if let Some(method) = for_sums(scope, trust) {
         return method;
     }
     let tuned = match (trust, &scope.game.structure, scope.game.statistic) {
@@ -98,7 +101,7 @@ fn for_structure(structure: &Structure, scope: &Scope) -> Option<Box<dyn Method>
             Statistic::Outcome => Box::new(Clipped(ByQuadraticForms)),
             Statistic::Misere => Box::new(ByMasks),
             Statistic::MisereOutcome => Box::new(Clipped(ByMasks)),
-            Statistic::Remoteness => return None,
+            Statistic::Remoteness | Statistic::Loopy(_) => return None,
         },
         Structure::Nimab(game) if is_outcome => Box::new(Clipped(ByBitsets(*game))),
         Structure::Nimab(game) if is_mex => Box::new(ByBitsets(*game)),

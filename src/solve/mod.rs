@@ -8,6 +8,7 @@ pub mod defined;
 pub mod graphs;
 pub mod job;
 pub mod kernels;
+pub mod loopy;
 pub mod method;
 pub mod misere;
 pub mod period;

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::base::error::{Error, Result, Span};
+use crate::base::nimber::Outcome;
 use crate::space::notation::Notation;
 use crate::syntax::term::Term;
 use crate::syntax::tree::ExpressionKind;
@@ -16,6 +17,8 @@ pub type TypedTarget<'a> = Vec<(Option<Term<'a>>, Notation<'a>)>;
 pub struct Filter<'a> {
     /// The conditions on fields.
     pub conditions: Vec<Condition<'a>>,
+    /// For each condition on `outcome`, the outcomes that meet it.
+    pub outcomes: Vec<(Vec<Outcome>, Span)>,
     /// The patterns after `like`.
     pub patterns: Vec<Name<'a>>,
     /// The expression after `where`.

@@ -10,6 +10,7 @@ use super::lexer::Kind;
 use super::parser::Parser;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::base::nimber::Outcome;
 use crate::base::text::{quoted, suggestion};
 
 impl<'a> Parser<'a, '_> {
@@ -76,6 +77,7 @@ impl<'a> Parser<'a, '_> {
             "start" => filter.start = Some(word.span),
             // A pile may have this name.
             "stored" if !self.is_at_comparison() => filter.stored = Some(word.span),
+            "outcome" if let Some(allowed) = self.outcomes() => filter.outcomes.push((allowed, self.since(&word.span))),
             "order" if !filter.order.is_empty() => return twice(),
             "order" => self.order(&word, filter)?,
             "skip" if filter.skip.bits() > 0 => return twice(),
@@ -91,6 +93,22 @@ impl<'a> Parser<'a, '_> {
             _ => filter.conditions.push(self.condition(word)?),
         }
         Ok(())
+    }
+
+    /// Takes `=P`, `!=D` or the like, and gives the outcomes that it allows. A pile named `outcome` is compared with numbers.
+    fn outcomes(&mut self) -> Option<Vec<Outcome>> {
+        let (mark, is_denied) = (self.mark(), self.is_at("!="));
+        let (kind, letter) = self.peek_at(1).filter(|_| is_denied || self.is_at("="))?;
+        let named =
+            Outcome::ALL.into_iter().find(|own| own.letter().eq_ignore_ascii_case(letter.trim_matches(['"', '\''])));
+        self.operator(COMPARISON..=COMPARISON);
+        let Some(named) = named.filter(|_| self.take(kind).is_some()) else {
+            self.go_back(mark);
+            return None;
+        };
+        // What is not decided is not known to differ from anything.
+        let differs = |own: &Outcome| *own != named && *own != Outcome::Unknown;
+        Some(if is_denied { Outcome::ALL.into_iter().filter(differs).collect() } else { vec![named] })
     }
 
     /// Whether the rest of a condition on a field stands here.

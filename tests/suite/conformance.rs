@@ -87,6 +87,7 @@ fn plain_values(game: &Game, level: u64) -> Vec<u32> {
         options.sort_unstable();
         let mex = options.iter().fold(0, |mex, &value| mex + u32::from(value == mex));
         values.push(match statistic {
+            Statistic::Loopy(_) => unreachable!("these games end"),
             _ if options.is_empty() => u32::from(statistic.is_misere()),
             Statistic::Grundy | Statistic::Misere => mex,
             Statistic::Outcome | Statistic::MisereOutcome => mex.min(1),

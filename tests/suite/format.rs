@@ -72,6 +72,21 @@ fn the_fixtures_of_format_2_and_of_archives_give_every_value_without_recomputing
 }
 
 #[test]
+fn the_fixtures_of_format_3_and_of_archive_version_2_answer_with_no_budget() {
+    let queries = "use node_kayles; get petersen(9,2); use chomp; get [9,9,9,9]; \
+                   use remoteness(loopy(tribulations)); range heap<=40; use mark; get 10^15";
+    let (folder, archive, fresh) = (Scratch::new(), Scratch::new(), Scratch::new());
+    copy_folder(&project_file("tests/fixtures/format-3"), &folder.path("db"));
+    fs::copy(project_file("tests/fixtures/archive-2.gdb"), archive.path("db")).unwrap();
+    fresh.run("use mark; formula value").ok();
+    let expected = fresh.run(queries).ok();
+    for old in [&folder, &archive] {
+        assert_eq!(old.run_shell(&format!("grundydb --budget 0 --format csv '{queries}'")).ok(), expected);
+    }
+    folder.run("repair").ok();
+}
+
+#[test]
 fn reading_format_1_leaves_it_format_1_and_a_write_marks_it() {
     let old = Scratch::new();
     copy_folder(&project_file("tests/fixtures/format-1"), &old.path("db"));

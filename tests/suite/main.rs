@@ -17,6 +17,7 @@ mod io;
 mod language;
 mod layers;
 mod limits;
+mod loopy;
 mod naive;
 mod nimab;
 mod periods;

@@ -4,13 +4,16 @@ use num_bigint::BigUint;
 
 use crate::base::error::{Error, Result};
 use crate::base::report::Source;
+use crate::base::text::counted;
 use crate::engine::catalog::positions::StoredPositions;
+use crate::engine::catalog::tables::locked;
 use crate::engine::context::Context;
 use crate::engine::plan::setting::Setting;
-use crate::engine::plan::target::{Lookup, Target};
+use crate::engine::plan::target::{Lookup, Part, Target};
 use crate::engine::result::rows::{Stream, stream};
 use crate::engine::values::access::{AccessPath, Purpose};
 use crate::engine::values::graph_search::Occasion;
+use crate::engine::values::loopy::LoopySource;
 use crate::engine::values::resolver::Values;
 use crate::engine::values::search::Searcher;
 use crate::game::theory::Known;
@@ -56,8 +59,35 @@ fn compute_each(context: &Context, AccessPath { game, level, .. }: &AccessPath) 
     }))
 }
 
+/// What is not decided in a loopy game is neither computed nor reused.
+fn compute_loopy(context: &Context, source: &mut LoopySource, path: &AccessPath) -> Result<Stream> {
+    let (AccessPath { game, level, .. }, control) = (path, context.control());
+    let (size, reused, undecided) = match path.job()? {
+        _ if game.space.ranked().is_none() => {
+            let region = game.space.region(&Bounds::default(), *level)?;
+            let (mut walk, before) = (region.walk(), StoredPositions::open(&context.catalog, game, control)?.count()?);
+            let size = std::iter::repeat_with(|| walk.step()).take_while(|step| *step != Step::Done).count() as u64;
+            (size, before, source.solve_region(&*region, true, control)?)
+        }
+        Some(job) => {
+            job.require_memory()?;
+            (job.size(), path.stored, source.solve_table(&context.catalog.table_to_store(game), *level, control)?)
+        }
+        None => (game.space.size(*level)?, path.stored, 0),
+    };
+    context.report.used(if reused < size { Source::Computed } else { Source::Stored });
+    if undecided > 0 {
+        control.note(format!("this leaves {} undecided; a larger bound looks further", counted(undecided, "position")));
+    }
+    Ok(stream([reused.min(size - undecided)], move |reused, batch| {
+        batch.number(size - undecided - reused).number(reused);
+    }))
+}
+
 pub fn compute(context: &Context, path: &AccessPath) -> Result<Stream> {
-    if path.game.space.ranked().is_none() {
+    if let Some(source) = context.loopy_source(&path.game)? {
+        return compute_loopy(context, &mut locked(&source), path);
+    } else if path.game.space.ranked().is_none() {
         return compute_each(context, path);
     }
     context.catalog.stored_table(&path.game).table.check(Thoroughness::Spot)?;
@@ -81,9 +111,14 @@ pub fn bind_position(Setting { context, game, .. }: Setting, typed: &TypedTarget
 
 /// `compute POSITION`: what `get` gives, however long the search takes.
 pub fn position(context: &Context, lookup: &Lookup) -> Result<Known> {
-    let mut sum = BigUint::ZERO;
-    for (part, path) in lookup.target.parts().iter().zip(&lookup.access_paths) {
-        sum ^= Values::compute(context, path, &part.position)?;
+    let mut each = Vec::new();
+    for (Part { game, position }, path) in lookup.target.parts().iter().zip(&lookup.access_paths) {
+        let source = context.loopy_source(game)?;
+        source.as_ref().map(|source| locked(source).compute(context, position)).transpose()?;
+        each.push(match source {
+            Some(_) => Values::of_loopy(context, game).known(position)?,
+            None => Known::Value(Values::compute(context, path, position)?),
+        });
     }
-    Ok(Known::Value(sum))
+    Ok(each.into_iter().fold(Known::Value(BigUint::ZERO), Known::plus))
 }

@@ -17,6 +17,7 @@ A FILTER is any of these, with spaces or `and` between them:
   like 01??1*                         words that match: ? is one letter, and one * any run
   where EXPR                          arithmetic on fields; it comes last (`help where`)
   classes                             one position from each symmetry class
+  outcome=P  outcome!=N               rows by who wins; a loopy game also has D and ?
   start                               Zeckendorf games: starting positions only
   stored                              only the positions that are stored by themselves
   order total                         piles by their total, not their level

@@ -7,6 +7,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::nimber::Outcome;
 use crate::base::text::{counted, joined, quoted};
 use crate::engine::context::Context;
+use crate::engine::exec::loopy_moves::{self, LoopyMove};
 use crate::engine::exec::moves::{Goal, options};
 use crate::engine::frontend::Frontend;
 use crate::engine::plan::setting::Setting;
@@ -32,6 +33,8 @@ type Board = Vec<Part>;
 struct Move {
     to: Board,
     wins: bool,
+    /// Whether it leaves a position that the opponent is not known to win.
+    holds: bool,
 }
 
 /// What tells boards apart, however they are typed: the order of parts, and of piles that may be exchanged, does not.
@@ -117,6 +120,17 @@ impl Match<'_> {
     /// Every move from the board.
     fn moves(&self) -> Result<Vec<Move>> {
         let context = &self.context.renewed();
+        if self.board.iter().any(|part| part.game.is_loopy()) {
+            let to_board = |LoopyMove { part, to, outcome, wins, .. }| {
+                let left = Self::parts_of(&self.board[part].game, to);
+                Move {
+                    to: [&self.board[..part], &left, &self.board[part + 1..]].concat(),
+                    wins,
+                    holds: outcome != Outcome::N,
+                }
+            };
+            return Ok(loopy_moves::judged(context, &self.board)?.into_iter().map(to_board).collect());
+        }
         let values = |part: &Part| Values::around(context, &part.game, &part.position);
         let mut moves = Vec::new();
         for (place, part) in self.board.iter().enumerate() {
@@ -128,9 +142,13 @@ impl Match<'_> {
                 let wins = match known {
                     _ if rest == BigUint::ZERO => known.outcome(part.game.statistic) == Outcome::P,
                     Known::Value(value) => value == rest,
-                    Known::Outcome(_) => return Err(values(part)?.refusal()),
+                    _ => return Err(values(part)?.refusal()),
                 };
-                moves.push(Move { to: [before, &Self::parts_of(&part.game, option), after].concat(), wins });
+                moves.push(Move {
+                    to: [before, &Self::parts_of(&part.game, option), after].concat(),
+                    wins,
+                    holds: wins,
+                });
             }
         }
         Ok(moves)
@@ -168,6 +186,7 @@ impl Match<'_> {
                 "moves" => self.list(&moves),
                 "hint" | "best" => match moves.iter().find(|option| option.wins) {
                     Some(option) => self.say(&format!("{} wins.", self.written(&option.to))),
+                    None if moves.iter().any(|option| option.holds) => self.say("No move is known to win."),
                     None => self.say("No move wins."),
                 },
                 "pass" => {
@@ -197,15 +216,16 @@ impl Match<'_> {
         }
     }
 
-    /// Makes a winning move, or else the last in order, which takes little and so leaves room for a mistake.
+    /// Makes a winning move, or one that keeps a draw, or else the last in order, which takes little and so leaves room for a mistake.
     fn own_turn(&mut self, mut moves: Vec<Move>) {
-        let place = moves.iter().position(|option| option.wins).unwrap_or(moves.len() - 1);
+        let place = moves.iter().position(|option| option.wins).or(moves.iter().position(|option| option.holds));
+        let place = place.unwrap_or(moves.len() - 1);
         self.board = moves.swap_remove(place).to;
         self.say(&format!("I move to {}.", self.written(&self.board)));
     }
 
     fn run(mut self) -> Result<()> {
-        let is_misere = self.board.iter().any(|part| part.game.statistic.is_misere());
+        let is_misere = self.board.iter().any(|part| part.game.statistic.without_loops().is_misere());
         // A position that cannot be played is refused before anything is said.
         let mut moves = self.moves()?;
         self.say(&format!("You start, and whoever moves last {}.\n{HELP}", if is_misere { "loses" } else { "wins" }));

@@ -17,7 +17,7 @@ use crate::engine::result::rows::Rows;
 use crate::formats::figure::plot::{Marks, Plot};
 use crate::game::Game;
 use crate::select::board::pile_count;
-use crate::select::matches::limited_to;
+use crate::select::matches::{NO_VALUE, limited_to};
 use crate::select::selection::Selection;
 use crate::space::field::Field;
 use crate::syntax::ast::Filter;
@@ -161,14 +161,14 @@ impl PlannedPlot<'_> {
             require_growth(points.len(), BYTES_A_POINT, PLOTTING)
         };
         if let Kind::Counts(_) = self.kind {
-            for (key, count) in matches.tally(&self.axes)? {
+            for (key, count) in matches.tally(&self.axes)?.into_iter().filter(|(key, _)| key[1] != NO_VALUE) {
                 add([key[0] as u64, key[1] as u64], key[1] as u64, logarithm(&count))?;
             }
         } else {
             let mut rows = limited_to(matches.rows(self.filter.skip.clone())?, self.filter.limit);
             while rows.advance()? {
                 let fields = rows.fields()?;
-                let value = fields[Field::Value.slot()] as u64;
+                let Ok(value) = u64::try_from(fields[Field::Value.slot()]) else { continue };
                 add(self.axes.map(|axis| fields[axis.slot()] as u64), value, value as f64)?;
             }
         }

@@ -5,9 +5,12 @@ use num_bigint::BigUint;
 use crate::base::batch::Batch;
 use crate::base::error::Result;
 use crate::engine::context::Context;
+use crate::engine::exec::loopy_moves;
 use crate::engine::exec::moves::{Goal, options};
 use crate::engine::plan::setting::Setting;
-use crate::engine::plan::target::{Lookup, Part, Target, is_word_as_partition, push_value, write_partition};
+use crate::engine::plan::target::{
+    Lookup, Part, Target, is_word_as_partition, known_columns, push_known, push_value, write_partition,
+};
 use crate::engine::result::rows::{Stream, limited, stream, try_stream};
 use crate::engine::values::access::AccessPath;
 use crate::engine::values::resolver::Values;
@@ -19,14 +22,16 @@ use crate::syntax::ast::TypedTarget;
 
 /// The columns of `get`.
 pub fn columns(lookup: &Lookup) -> Vec<String> {
-    lookup.target.columns().into_iter().chain(["outcome".into()]).collect()
+    lookup.target.columns().into_iter().chain((!lookup.target.is_loopy()).then(|| "outcome".into())).collect()
 }
 
 /// The one row of `get`.
 pub fn row(known: Known, target: Target) -> Stream {
     stream([target], move |target, batch| {
         target.push_row(&known, batch);
-        batch.word(known.outcome(target.statistic()).letter());
+        if !target.is_loopy() {
+            batch.word(known.outcome(target.statistic()).letter());
+        }
     })
 }
 
@@ -56,12 +61,29 @@ impl Moves {
         Ok(Self { writers: lookup.target.parts().iter().zip(typed).map(writer).collect(), lookup, only_winning, limit })
     }
 
-    pub fn columns(&self) -> &'static [&'static str] {
+    pub fn columns(&self) -> Vec<&'static str> {
+        let known = known_columns(self.lookup.target.statistic());
         match self.lookup.target {
-            Target::Single(_) => &["to", "value"],
-            Target::Sum(_) if self.only_winning => &["part", "to"],
-            Target::Sum(_) => &["part", "to", "value"],
+            Target::Single(_) => [&["to"], known].concat(),
+            Target::Sum(_) if self.only_winning => vec!["part", "to"],
+            Target::Sum(_) => [&["part", "to"], known].concat(),
         }
+    }
+
+    fn of_loopy(&self, context: &Context) -> Result<Stream> {
+        let (target, only_winning, writers) = (&self.lookup.target, self.only_winning, self.writers.clone());
+        let mut moves = if only_winning { loopy_moves::judged } else { loopy_moves::all }(context, target.parts())?;
+        if only_winning {
+            loopy_moves::report_doubts(context, &moves);
+            moves.retain(|step| step.wins);
+        }
+        let (is_sum, statistic) = (matches!(target, Target::Sum(_)), target.statistic());
+        Ok(stream(moves, move |step, batch| {
+            writers[step.part].push(&step.to, if is_sum { batch.number(step.part + 1) } else { batch });
+            if !(is_sum && only_winning) {
+                push_known(batch, &step.known, statistic);
+            }
+        }))
     }
 
     pub fn run(&self, context: &Context) -> Result<Stream> {
@@ -70,6 +92,7 @@ impl Moves {
         let movers: Vec<Mover> =
             parts.map(|((part, access_path), writer)| Mover { part, access_path, writer }).collect();
         let moves = match target {
+            _ if target.is_loopy() => self.of_loopy(context)?,
             Target::Single(_) => moves_of_one(context, &movers[0], *only_winning, *limit)?,
             Target::Sum(_) => moves_of_sum(context, &movers, *only_winning, *limit)?,
         };

@@ -1,7 +1,9 @@
 //! `show`: the picture of a position.
 
 use crate::base::error::{ErrorKind, Result};
+use crate::base::text::joined;
 use crate::engine::context::Context;
+use crate::engine::exec::loopy_moves;
 use crate::engine::exec::moves::{Goal, options};
 use crate::engine::plan::target::{Lookup, Part, Target};
 use crate::engine::values::resolver::Values;
@@ -34,6 +36,9 @@ pub fn show(context: &Context, lookup: &Lookup, diagram: Diagram) -> Result<Diag
     let outcome = |known: &Known| known.outcome(lookup.target.statistic()).letter();
     let verdict = match &lookup.evaluate(context) {
         Ok(known @ Known::Value(value)) => Some(format!("value {value}, outcome {}", outcome(known))),
+        Ok(known @ Known::Infinite(exits)) => {
+            Some(format!("exits [{}], outcome {}", joined(exits, ","), outcome(known)))
+        }
         Ok(known) => Some(format!("outcome {}", outcome(known))),
         Err(error) if matches!(error.kind(), ErrorKind::NotStored | ErrorKind::Limit) => None,
         Err(error) => return Err(error.clone()),
@@ -52,6 +57,12 @@ pub fn show(context: &Context, lookup: &Lookup, diagram: Diagram) -> Result<Diag
 
 /// The first winning move, if there is one and the budget finds it.
 fn winning_move(context: &Context, part: &Part) -> Result<Option<Vec<Position>>> {
+    if part.game.is_loopy() {
+        return Ok(loopy_moves::judged(context, std::slice::from_ref(part))?
+            .into_iter()
+            .find(|step| step.wins)
+            .map(|step| step.to));
+    }
     let values = Values::around(context, &part.game, &part.position)?;
     match options(context, part, values, Goal::Losing, Some(1)).and_then(|mut options| options.next().transpose()) {
         Err(error) if matches!(error.kind(), ErrorKind::NotStored | ErrorKind::Limit) => Ok(None),

@@ -15,7 +15,7 @@ use crate::engine::values::lookups::Lookups;
 use crate::game::Game;
 use crate::select::board::{pile_count, resolve_field};
 use crate::select::computed::{Computed, Outside};
-use crate::select::matches::{Groups, Matches};
+use crate::select::matches::{Groups, Matches, NO_VALUE};
 use crate::select::tally::allow_groups;
 use crate::space::field::{Field, NO_FIELDS};
 use crate::syntax::ast::{Column, Filter};
@@ -135,8 +135,22 @@ impl<'a> Count<'a> {
             Grouping::Fields(fields) if fields.len() == 1 => group_index(query, fields[0], filter, &groups),
             _ => Index::Place,
         };
-        let fill = |(key, count): (Vec<i64>, BigUint), batch: &mut Batch| {
-            key.into_iter().fold(batch, Batch::number).big(&count);
+        // The rows that have no value are a group of their own, which comes last.
+        let of_value = if let Grouping::Fields(fields) = by {
+            fields.iter().position(|&field| field == Field::Value)
+        } else {
+            None
+        };
+        let cell = move |(place, number): (usize, &i64)| {
+            Some(*number).filter(|&number| Some(place) != of_value || number != NO_VALUE)
+        };
+        if query.game.is_loopy() {
+            groups.sort_by_cached_key(|(key, _)| {
+                Vec::from_iter(key.iter().enumerate().map(cell).map(|cell| (cell.is_none(), cell)))
+            });
+        }
+        let fill = move |(key, count): (Vec<i64>, BigUint), batch: &mut Batch| {
+            key.iter().enumerate().map(cell).fold(batch, Batch::optional).big(&count);
         };
         Ok((paged(filter, groups, fill), index))
     }
@@ -159,7 +173,8 @@ pub fn level(Query { game, .. }: &Query, filter: &Filter) -> Field {
 }
 
 pub fn gf(context: &Context, query: &Query, filter: &Filter) -> Result<Stream> {
-    let groups: Vec<_> = query.open(context)?.tally(&[level(query, filter), Field::Value])?.into_iter().collect();
+    let mut groups: Vec<_> = query.open(context)?.tally(&[level(query, filter), Field::Value])?.into_iter().collect();
+    groups.retain(|(key, _)| key[1] != NO_VALUE);
     let written = |terms: &[(Vec<i64>, BigUint)]| {
         let highest_first = terms.iter().rev().map(|(key, count)| (key[1] as u64, count));
         (terms[0].0[0], polynomial('q', highest_first))

@@ -17,7 +17,7 @@ use crate::engine::values::lookups::Lookups;
 use crate::game::Game;
 use crate::select::board::{pile_count, resolve_field};
 use crate::select::computed::{Computed, Outside};
-use crate::select::matches::Cursor;
+use crate::select::matches::{Cursor, NO_VALUE};
 use crate::select::selection::Selection;
 use crate::space::field::{Field, Fields};
 use crate::syntax::ast::{Column, Filter};
@@ -118,6 +118,10 @@ fn gather(context: &Context, mut positions: Box<dyn Cursor>, axes: &[Axis; 2], l
         let [row, column] = lookups.at(context, &|| position.clone(), place);
         let (row, column) = (row?, column?);
         grid.columns.insert(column);
+        if fields[Field::Value.slot()] == NO_VALUE {
+            grid.rows.entry(row).or_default();
+            continue;
+        }
         if *grid.rows.entry(row).or_default().entry(column).or_insert_with(|| value.clone()) != value {
             let [down, across] = axes.each_ref().map(|axis| &axis.name);
             let message = format!("the positions with {down}={row} and {across}={column} have different values");

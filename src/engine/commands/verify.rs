@@ -86,7 +86,7 @@ fn stored_positions(context: &Context, game: &Game, bound: Option<u64>) -> Resul
 
 /// How many of these values a search by the rules alone contradicts.
 fn wrong_positions(context: &Context, game: &Game, positions: &[(Vec<u64>, Knowledge)]) -> Result<u64> {
-    let (mut checker, mut wrong) = (Checker::new(game, Trust::RulesOnly), 0);
+    let (mut checker, mut wrong) = (Checker::new(game, positions, Trust::RulesOnly, context.control())?, 0);
     for ((position, known), done) in positions.iter().zip(0..) {
         context.control().tick("verifying stored positions", done, positions.len() as u64)?;
         wrong += u64::from(!checker.agrees(position, *known, context.control())?);

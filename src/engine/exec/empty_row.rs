@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use rand_chacha::ChaCha12Rng;
 
+use super::loopy_rows::LoopyFilter;
 use crate::base::batch::Batch;
 use crate::base::error::Result;
 use crate::base::random::below;
@@ -26,9 +27,13 @@ pub fn with_empty_row(
     let Some(position) = game.space.empty().filter(|_| selection.takes_empty_position(&*game.space)) else {
         return Ok(rest);
     };
-    let value = Values::around(context, game, &position)?.exact(&position)?;
-    let mut fields = game.space.fields_of(&position)?;
-    fields[Field::Value.slot()] = value_field(&value)?;
+    let value = match LoopyFilter::of(game, selection) {
+        Some(loopy) => loopy.value_at(context, &game.space.coordinates(&position))?,
+        None => Some(value_field(Values::around(context, game, &position)?.exact(&position)?)?),
+    };
+    let (Some(value), mut fields) = (value, game.space.fields_of(&position)?) else { return Ok(rest) };
+    fields[Field::Value.slot()] = value;
+    let value = BigUint::from(value as u64);
     let is_row = selection.intervals.iter().all(|(field, interval)| interval.contains(&fields[field.slot()].into()))
         && selection.matches_patterns(b"")
         && lookups.at(context, &|| position.clone(), |outside| -> Result<bool> {

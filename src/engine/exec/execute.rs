@@ -3,6 +3,7 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha12Rng;
 
+use super::loopy_rows;
 use super::stages::Stage;
 use crate::base::error::Result;
 use crate::base::listing::Index;
@@ -53,6 +54,7 @@ pub fn execute<'a>(setting: Setting<'a>, statement: &'a Statement<'a>) -> Result
     let answer = match run(Setting { context, ..setting }, node)? {
         Product::Positions(cursor, index) => {
             let Steps { projection, stages, .. } = steps.expect("known columns are bound with the plan");
+            let cursor = loopy_rows::described(context, setting.game, cursor);
             finish(stages, projection.apply_to_positions(context, cursor, index)?)?
         }
         Product::Rows(stream, index) => {

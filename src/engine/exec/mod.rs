@@ -4,6 +4,8 @@
 pub mod array;
 pub mod empty_row;
 pub mod execute;
+pub mod loopy_moves;
+pub mod loopy_rows;
 pub mod moves;
 pub mod output;
 pub mod project;

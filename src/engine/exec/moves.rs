@@ -88,8 +88,8 @@ pub fn options(context: &Context, part: &Part, mut values: Values, goal: Goal, l
 }
 
 /// Whether positions side by side have a value only as a whole.
-fn has_misere_sums(game: &Game) -> bool {
-    game.statistic.is_misere() && game.is_one_heap()
+fn has_whole_sums(game: &Game) -> bool {
+    (game.statistic.is_misere() || game.is_loopy()) && game.is_one_heap()
 }
 
 /// The parts that a move leaves as they are.
@@ -122,7 +122,7 @@ impl MoveFinder<'_> {
     }
 
     fn move_anywhere(&mut self, position: &Position) -> Result<()> {
-        if has_misere_sums(self.game)
+        if has_whole_sums(self.game)
             && let Some(shortlist) = self.shortlist(position, &Rest::default())?
         {
             return self.consider_all(shortlist, &Rest::default());
@@ -135,7 +135,7 @@ impl MoveFinder<'_> {
     }
 
     fn move_in(&mut self, moved: &Position, rest: Vec<Position>) -> Result<()> {
-        if has_misere_sums(self.game) {
+        if has_whole_sums(self.game) {
             return self.walk(moved, &Rest { parts: rest, value: BigUint::ZERO });
         }
         let value = rest.iter().try_fold(BigUint::ZERO, |sum, part| Ok::<_, Error>(sum ^ self.values.exact(part)?))?;
@@ -167,14 +167,14 @@ impl MoveFinder<'_> {
 
     /// What is known of an option, from the moved part's own positions and the rest.
     fn known(&mut self, own: &[Position], rest: &Rest) -> Result<Known> {
-        if has_misere_sums(self.game) {
+        if has_whole_sums(self.game) {
             let heaps = own.iter().chain(&rest.parts).flat_map(Position::piles).cloned().collect();
             return self.values.known(&Position::Piles(heaps));
         }
         match self.values.known_sum(own)? {
             Known::Value(value) => Ok(Known::Value(value ^ &rest.value)),
             outcome if rest.parts.is_empty() => Ok(outcome),
-            Known::Outcome(_) => Err(self.values.refusal()),
+            _ => Err(self.values.refusal()),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::sort::Sort;
 use crate::base::batch::Batch;
+use crate::base::cell::Cell;
 use crate::base::error::{Error, Result};
 use crate::base::listing::{Index, Schema};
 use crate::base::text::quoted;
@@ -107,6 +108,10 @@ impl<'a> Projection<'a> {
             cursor.push_row(batch);
             for computed in &added {
                 let fields = cursor.fields()?;
+                if computed.lacks_value(&fields) {
+                    batch.push(Cell::Empty);
+                    continue;
+                }
                 batch.number(
                     lookups.at(&own_context, &|| cursor.found().0, |outside| computed.value(&fields, outside))?,
                 );

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rand_chacha::ChaCha12Rng;
 
+use super::loopy_rows::LoopyFilter;
 use super::zeros;
 use crate::base::batch::Batch;
 use crate::base::block::BLOCK_LEN;
@@ -103,6 +104,7 @@ pub struct Scan {
     /// Whether outcomes are enough, as only P-positions are wanted.
     wants_losses: bool,
     is_searched: bool,
+    loopy: Option<LoopyFilter>,
 }
 
 impl Scan {
@@ -123,6 +125,7 @@ impl Scan {
             criteria: Arc::new(Criteria::new(game, selection.clone())?),
             values: Values::open(context, access_path, &example)?,
             wants_losses: game.statistic != Statistic::Remoteness && selection.wants_only_zero(),
+            loopy: LoopyFilter::of(game, &selection),
             context: context.clone(),
             game: game.clone(),
             top: access_path.level,
@@ -130,7 +133,9 @@ impl Scan {
             selection,
             lookups,
         };
-        if !is_searched && scan.values.table_level().is_none() && !scan.is_covered_by_theory(&example)? {
+        if let Some(loopy) = &scan.loopy {
+            loopy.prepare(context, access_path, &*scan.region()?)?;
+        } else if !is_searched && scan.values.table_level().is_none() && !scan.is_covered_by_theory(&example)? {
             return Err(scan.values.refusal());
         }
         Ok(scan)
@@ -322,7 +327,7 @@ impl Candidate {
     /// Fills the fields of the position, and tests them.
     #[inline(always)]
     fn matches(&mut self, position: &[u64]) -> Result<bool> {
-        let Scan { context, game, selection, criteria, values, lookups, wants_losses, is_searched, .. } =
+        let Scan { context, game, selection, criteria, values, lookups, wants_losses, is_searched, loopy, .. } =
             &mut self.scan;
         game.space.measure(position, &mut self.fields);
         if !criteria.admits_position(&self.fields)
@@ -331,10 +336,14 @@ impl Candidate {
         {
             return Ok(false);
         }
-        let value = if *is_searched { Some(values.searched_row(position)?) } else { values.value(position)? };
+        let value = match loopy {
+            Some(loopy) => loopy.value_at(context, position)?,
+            None if *is_searched => Some(value_field(values.searched_row(position)?)?),
+            None => values.value(position)?.map(value_field).transpose()?,
+        };
         self.fields[Field::Value.slot()] = match value {
-            Some(value) => value_field(value)?,
-            None if *wants_losses => return Ok(false),
+            Some(value) => value,
+            None if *wants_losses || loopy.is_some() => return Ok(false),
             None => return Err(values.refusal()),
         };
         lookups.at(context, &|| game.space.position(position), |outside| {

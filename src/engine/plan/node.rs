@@ -124,7 +124,7 @@ impl Node<'_> {
         let positions = |query: &Query| Gives::Positions(query.game.clone());
         match self {
             Self::Get(lookup) => ("looking up", Gives::Rows(positions::columns(lookup))),
-            Self::Moves(moves) => ("trying moves", rows(moves.columns())),
+            Self::Moves(moves) => ("trying moves", rows(&moves.columns())),
             Self::Show(..) => ("drawing", Gives::Diagram),
             Self::Play(_) => ("playing", Gives::Nothing),
             Self::Range(query, _) => ("listing", positions(query)),

@@ -16,7 +16,7 @@ use crate::engine::values::access::AccessPath;
 use crate::engine::values::resolver::Values;
 use crate::game::Game;
 use crate::game::theory::Known;
-use crate::space::field::Field;
+
 use crate::space::notation::{Form, Notation};
 use crate::space::position::Position;
 use crate::syntax::ast::TypedTarget;
@@ -40,15 +40,32 @@ pub enum Target {
 /// The columns of a game's rows.
 pub fn row_columns(game: &Game) -> Vec<String> {
     let mut columns = game.space.columns();
-    columns.push(Field::Value.to_string());
+    columns.extend(known_columns(game.statistic).iter().map(|&column| column.into()));
     columns
+}
+
+/// The columns that say what is known of a position.
+pub fn known_columns(statistic: Statistic) -> &'static [&'static str] {
+    if let Statistic::Loopy(_) = statistic { &["value", "exits", "outcome"] } else { &["value"] }
+}
+
+/// Adds the cells of those.
+pub fn push_known(batch: &mut Batch, known: &Known, statistic: Statistic) {
+    push_value(batch, known);
+    if let Statistic::Loopy(_) = statistic {
+        match known {
+            Known::Infinite(exits) => batch.text(&format!("[{}]", joined(exits, ","))),
+            _ => batch.push(Cell::Empty),
+        }
+        .text(known.outcome(statistic).letter());
+    }
 }
 
 /// Adds a value, or an empty cell if only the outcome is known.
 pub fn push_value(batch: &mut Batch, known: &Known) {
     match known {
         Known::Value(value) => batch.big(value),
-        Known::Outcome(_) => batch.push(Cell::Empty),
+        Known::Outcome(_) | Known::Infinite(_) => batch.push(Cell::Empty),
     };
 }
 
@@ -93,7 +110,9 @@ impl Target {
     pub fn columns(&self) -> Vec<String> {
         match self {
             Self::Single(part) => row_columns(&part.game),
-            Self::Sum(_) => vec!["position".into(), "value".into()],
+            Self::Sum(_) => {
+                ["position"].iter().chain(known_columns(self.statistic())).map(|&column| column.into()).collect()
+            }
         }
     }
 
@@ -101,8 +120,14 @@ impl Target {
     pub fn statistic(&self) -> Statistic {
         match self {
             Self::Single(part) => part.game.statistic,
+            Self::Sum(_) if self.is_loopy() => Statistic::Loopy(&Statistic::Grundy),
             Self::Sum(_) => Statistic::Grundy,
         }
+    }
+
+    /// Whether play in some part may go on for ever.
+    pub fn is_loopy(&self) -> bool {
+        self.parts().iter().any(|part| part.game.is_loopy())
     }
 
     /// Plans where the value of each part comes from.
@@ -111,15 +136,15 @@ impl Target {
     }
 
     fn evaluate_by(&self, context: &Context, access_paths: &[AccessPath]) -> Result<Known> {
-        let mut sum = BigUint::ZERO;
+        let mut sum = Known::Value(BigUint::ZERO);
         for (part, access_path) in self.parts().iter().zip(access_paths) {
             let mut values = Values::open(context, access_path, &part.position)?;
             if let Self::Single(_) = self {
                 return values.known(&part.position);
             }
-            sum ^= values.exact(&part.position)?;
+            sum = sum.plus(values.summand(&part.position)?);
         }
-        Ok(Known::Value(sum))
+        Ok(sum)
     }
 
     /// Plans and evaluates at once, for positions that turn up while a command runs.
@@ -135,7 +160,7 @@ impl Target {
                 batch.text(&self.to_string());
             }
         }
-        push_value(batch, known);
+        push_known(batch, known, self.statistic());
     }
 }
 

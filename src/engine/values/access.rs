@@ -102,7 +102,7 @@ impl AccessPath {
 
     /// Plans for one position and its options, by the cheaper of table and search.
     pub fn around(context: &Context, game: &Game, position: &Position) -> Result<Self> {
-        if game.is_misere_sum(position) || game.space.ranked().is_none() {
+        if game.is_misere_sum(position) || game.space.ranked().is_none() || game.is_loopy() {
             return Ok(Self::without_table(game, game.space.level_of(position)));
         }
         let simplified = game.rules.simplified(position, game.statistic);
@@ -160,6 +160,11 @@ impl AccessPath {
             // An earlier part of the same command may have extended it.
             _ if self.purpose == Purpose::Lookup && table.recent_extent()?.covers(self.level) => {}
             Way::SeekPeriod => period_search::reach_or_prove(context, game, self.level)?,
+            Way::Build(level) if let Some(source) = context.loopy_source(game)? => {
+                let control = context.budgeted_share();
+                control.unless_spent(locked(&source).solve_table(&*catalog.growing_table(game)?, level, &control))?;
+                context.report.used(Source::Computed);
+            }
             Way::Build(level) | Way::SearchOrBuild(level, _) => {
                 if self.purpose == Purpose::Compute {
                     build::extend(&catalog.table_to_store(game), level, context.control())?;

@@ -52,7 +52,7 @@ pub struct GraphSearcher {
 
 /// The rules of a game that [`GraphSearcher`] serves. Remoteness needs every option, and so takes the plain search.
 pub fn rules_of(game: &Game) -> Option<Arc<Ruleset>> {
-    game.rules.ruleset().filter(|_| game.is_on_graphs() && game.statistic != Statistic::Remoteness)
+    game.rules.ruleset().filter(|_| game.is_on_graphs() && game.statistic != Statistic::Remoteness && !game.is_loopy())
 }
 
 fn load(stored: &mut StoredPositions, findings: &mut Findings, control: &Control) -> Result<()> {

@@ -8,6 +8,7 @@ pub mod build;
 pub mod check;
 pub mod graph_search;
 pub mod lookups;
+pub mod loopy;
 mod misere_sums;
 mod nim_sums;
 pub mod period_search;

@@ -51,7 +51,8 @@ impl Fetched {
     pub fn around(context: &Context, game: &Game, text: &str) -> Result<Option<Self>> {
         let table = context.catalog.table(game);
         let extent = table.recent_extent()?;
-        let stored = place(game, text).filter(|&(level, _)| extent.covers(level));
+        // The table of a loopy game holds codes, and not values.
+        let stored = place(game, text).filter(|&(level, _)| extent.covers(level) && !game.is_loopy());
         let (Some((_, coordinates)), Some(ranker), Some(reader)) =
             (stored, &extent.ranker, Reader::new(&table, &extent))
         else {

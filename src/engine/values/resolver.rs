@@ -12,7 +12,9 @@ use super::theories::{self, Theories};
 use crate::base::error::{Error, ErrorKind, Result};
 
 use crate::base::report::Source;
+use crate::base::text::clipped;
 use crate::engine::catalog::reader::Reader;
+use crate::engine::catalog::tables::locked;
 use crate::engine::context::Context;
 use crate::game::Game;
 use crate::game::theory::Known;
@@ -42,12 +44,18 @@ enum Origin {
     Table(Reader),
     /// They may say nothing.
     Theories(Theories),
+    /// The command's own source for a loopy game.
+    Loopy,
 }
 
 impl Values {
     /// Follows an access path. Where the store cannot be used, the theories stand in if they cover `example`.
     pub fn open(context: &Context, access_path: &AccessPath, example: &Position) -> Result<Self> {
         let (game, mut searcher) = (&access_path.game, None);
+        if game.is_loopy() {
+            context.unless_unusable(access_path.open(context), || true)?;
+            return Ok(Self { level: access_path.level, ..Self::of_loopy(context, game) });
+        }
         if let Way::SearchOrBuild(_, seconds) = access_path.way {
             let mut trial =
                 Searcher::new(context, game, context.control().within(context.budget.part(seconds)), Occasion::Lookup)?;
@@ -96,6 +104,26 @@ impl Values {
         })
     }
 
+    /// Those of a loopy game, with no table built first.
+    pub fn of_loopy(context: &Context, game: &Game) -> Self {
+        Self {
+            context: context.clone(),
+            game: game.clone(),
+            level: 0,
+            origin: Origin::Loopy,
+            unusable: None,
+            of_sums: Theories::new(),
+            example: Position::Piles(Vec::new()),
+            searcher: Arc::default(),
+        }
+    }
+
+    /// What is known of positions side by side, if the game is loopy.
+    fn loopy(&self, parts: &[Position]) -> Result<Option<Known>> {
+        let source = self.context.loopy_source(&self.game)?;
+        source.map(|source| locked(&source).known(&self.context, parts)).transpose()
+    }
+
     /// Plans and opens at once, for one position and its options.
     pub fn around(context: &Context, game: &Game, position: &Position) -> Result<Self> {
         Self::open(context, &AccessPath::around(context, game, position)?, position)
@@ -136,7 +164,7 @@ impl Values {
     pub fn reader(&self) -> Option<&Reader> {
         match &self.origin {
             Origin::Table(reader) => Some(reader),
-            Origin::Theories(_) => None,
+            Origin::Theories(_) | Origin::Loopy => None,
         }
     }
 
@@ -148,7 +176,7 @@ impl Values {
     /// The theories that they come from; none if they come from the table.
     pub fn theories(&self) -> Theories {
         match &self.origin {
-            Origin::Table(_) => Theories::new(),
+            Origin::Table(_) | Origin::Loopy => Theories::new(),
             Origin::Theories(theories) => theories.clone(),
         }
     }
@@ -168,6 +196,7 @@ impl Values {
                 }
                 return ask(&self.of_sums, position, context);
             }
+            Origin::Loopy => return self.loopy(std::slice::from_ref(position)),
             Origin::Table(reader) => reader,
             Origin::Theories(theories) => return ask(theories, position, context),
         };
@@ -187,7 +216,7 @@ impl Values {
     /// The same or a stored position's value, or else what a search within the budget finds, or else the refusal.
     pub fn known(&mut self, position: &Position) -> Result<Known> {
         match self.try_known(position)? {
-            Some(value @ Known::Value(_)) => Ok(value),
+            Some(known) if matches!(known, Known::Value(_)) || self.game.is_loopy() => Ok(known),
             Some(outcome) => {
                 let stored = self.with_searcher(|searcher| searcher.stored(position))?;
                 Ok(stored.map_or(outcome, |value| Known::Value(value.into())))
@@ -198,7 +227,7 @@ impl Values {
 
     /// Whether a position has a Grundy value, if that is quicker to tell than which it has.
     pub fn has_value(&self, position: &Position, value: &BigUint) -> Result<Option<bool>> {
-        match value.to_u32().filter(|_| position.graph().is_some()) {
+        match value.to_u32().filter(|_| position.graph().is_some() && !self.game.is_loopy()) {
             Some(value) => self.with_searcher(|searcher| searcher.has_value(position, value)),
             None => Ok(None),
         }
@@ -238,14 +267,30 @@ impl Values {
     pub fn exact(&mut self, position: &Position) -> Result<BigUint> {
         match self.known(position)? {
             Known::Value(value) => Ok(value),
-            Known::Outcome(_) => self.searched(position),
+            known if self.game.is_loopy() => {
+                let (position, outcome) =
+                    (self.game.space.write(position), known.outcome(self.game.statistic).letter());
+                let message = format!(
+                    "{} of {} has no value that is known to be finite; its outcome is {outcome}",
+                    clipped(&position, 80),
+                    self.game
+                );
+                Err(Error::new(ErrorKind::NotStored, message))
+            }
+            _ => self.searched(position),
         }
+    }
+
+    /// What is known of a position as a part of a sum. Unless the game is loopy, that is its value.
+    pub fn summand(&mut self, position: &Position) -> Result<Known> {
+        if self.game.is_loopy() { self.known(position) } else { self.exact(position).map(Known::Value) }
     }
 
     /// What is known of positions side by side. Unless there is just one, their values are Grundy values.
     pub fn known_sum(&mut self, parts: &[Position]) -> Result<Known> {
         match parts {
             [only] => self.known(only),
+            _ if let Some(known) = self.loopy(parts)? => Ok(known),
             _ => parts.iter().try_fold(BigUint::ZERO, |sum, part| Ok(sum ^ self.exact(part)?)).map(Known::Value),
         }
     }
@@ -256,6 +301,7 @@ impl Values {
         match &mut self.origin {
             Origin::Table(reader) => Ok(Some(reader.value(position)?.into())),
             Origin::Theories(_) => self.value_by_theory(position),
+            Origin::Loopy => self.exact(&self.game.space.position(position)).map(|value| value.to_u64()),
         }
     }
 
@@ -269,7 +315,7 @@ impl Values {
         }
         Ok(match self.try_known(&self.game.space.position(position))?.ok_or_else(|| self.refusal())? {
             Known::Value(value) => Some(value.to_u64().unwrap_or(u64::MAX)),
-            Known::Outcome(_) => None,
+            _ => None,
         })
     }
 }

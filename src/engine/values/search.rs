@@ -42,7 +42,7 @@ enum Method {
 
 /// Whether the value of a position follows from those of its options' parts.
 pub fn can_search(game: &Game) -> bool {
-    game.statistic.is_additive() || !game.rules.splits()
+    game.statistic.is_additive() || !game.rules.splits() || game.is_loopy()
 }
 
 /// Whether a search of a position could end within so many seconds.
@@ -56,7 +56,7 @@ pub fn may_end_within(game: &Game, position: &Position, seconds: f64) -> bool {
 }
 
 /// The coordinates that the rules take for a position, if it is not too large for them.
-fn coordinates(game: &Game, position: &Position) -> Option<Vec<u64>> {
+pub fn coordinates(game: &Game, position: &Position) -> Option<Vec<u64>> {
     let simplified = game.rules.simplified(position, game.statistic);
     let mut coordinates = game.space.coordinates(simplified.as_ref().unwrap_or(position));
     if !game.is_defined() {

@@ -56,6 +56,9 @@ pub fn is_ellipsis(cell: &str) -> bool {
 pub fn outcome(cell: &str) -> Option<Outcome> {
     let word = bare(cell).trim_matches(['*', '_']);
     let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
+    if is_among(&["D", "D-position", "draw"]) {
+        return Some(Outcome::D);
+    }
     let loses = is_among(&["P", "L", "P-position", "lose", "loss", "losing"]);
     (loses || is_among(&["N", "W", "N-position", "win", "winning"])).then_some(Outcome::by_criterion(loses))
 }

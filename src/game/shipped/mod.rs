@@ -5,12 +5,13 @@
 
 use std::sync::LazyLock;
 
-const FILES: [&str; 5] = [
+const FILES: [&str; 6] = [
     include_str!("heaps.txt"),
     include_str!("piles.txt"),
     include_str!("partitions.txt"),
     include_str!("words.txt"),
     include_str!("graphs.txt"),
+    include_str!("loopy.txt"),
 ];
 
 /// One shipped game, not yet parsed.

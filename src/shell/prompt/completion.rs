@@ -41,6 +41,7 @@ fn fields(game: &Game) -> Vec<String> {
 fn columns(game: &Game, command: &str) -> Vec<String> {
     match command {
         "range" | "find" | "sample" | "test" | "annotate" => row_columns(game),
+        "get" if game.is_loopy() => row_columns(game),
         "get" => [row_columns(game), owned(["outcome"])].concat(),
         "moves" | "best" => owned(["to", "value"]),
         "count" => owned(["count"]),

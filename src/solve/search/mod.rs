@@ -1,8 +1,8 @@
 //! The value of one position, from only the positions that play can reach. It serves any game.
 
 mod depth_first;
-mod keys;
-mod lister;
+pub(super) mod keys;
+pub(super) mod lister;
 mod report;
 
 pub use depth_first::Search;

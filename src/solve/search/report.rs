@@ -47,7 +47,7 @@ pub fn cycle(game: &Game, start: &[Vec<u64>], moves: usize, rise: &[Vec<u64>; 2]
     let skipped = if moves > start.len() { " -> ..." } else { "" };
     let message =
         format!("play returns to a position, in a cycle of {}: {line}{skipped} -> {first}", counted(moves, "move"));
-    with_culprit(Error::input(message), game, rise).with_help("every line of play must end; add an `if` to that move")
+    with_culprit(Error::input(message), game, rise).with_help(help(game))
 }
 
 /// For a line of play that has run past a limit, given its first positions and a step of it that rises, if it has one.
@@ -57,5 +57,9 @@ pub fn endless(game: &Game, start: &[Vec<u64>], limit: &Error, rise: Option<&[Ve
         return Error::limit(format!("the search of {line} -> ... is too large: {limit}"));
     };
     let error = Error::limit(format!("play may be endless, as in {line} -> ...: {limit}"));
-    with_culprit(error, game, rise).with_help("every line of play must end; add an `if` to that move")
+    with_culprit(error, game, rise).with_help(help(game))
+}
+
+fn help(game: &Game) -> String {
+    format!("add an `if` to that move so that play ends, or `use loopy({})`, where it need not", game.in_normal_play())
 }

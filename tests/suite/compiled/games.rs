@@ -40,6 +40,7 @@ pub fn naive(game: &Game, position: &[u64], known: &mut HashMap<Vec<u64>, Option
     let values: Vec<Nimber> = options.iter().map(sum).collect::<Option<_>>()?;
     let mex = (0..).find(|value| !values.contains(value))?;
     let value = match statistic {
+        Statistic::Loopy(_) => unreachable!("these games end"),
         Statistic::Misere | Statistic::MisereOutcome if values.is_empty() => 1,
         Statistic::Grundy | Statistic::Misere => mex,
         Statistic::Outcome | Statistic::MisereOutcome => mex.min(1),

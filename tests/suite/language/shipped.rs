@@ -47,7 +47,7 @@ fn losing_counts(game: &str, levels: impl Iterator<Item = Vec<Vec<i64>>>) -> Vec
 
 #[test]
 fn every_game_checks_and_has_a_published_test_here() {
-    let blocks = ["heaps", "piles", "partitions", "words", "graphs"].map(|file| {
+    let blocks = ["heaps", "piles", "partitions", "words", "graphs", "loopy"].map(|file| {
         std::fs::read_to_string(crate::common::project_file(&format!("src/game/shipped/{file}.txt"))).unwrap()
     });
     assert_eq!(shipped::all().count(), blocks.concat().matches("\ndefine ").count());
@@ -55,7 +55,9 @@ fn every_game_checks_and_has_a_published_test_here() {
         Definitions::shipped().ruleset(game.example).unwrap();
         let on_graphs =
             include_str!("../graphs/published.rs").contains(&format!("{}: ", game.name)) || game.name == "geography";
-        assert!(include_str!("shipped.rs").contains(&format!("\"{}\"", game.example)) || on_graphs, "{}", game.name);
+        let is_loopy = include_str!("../loopy.rs").contains(&format!("loopy({})", game.name));
+        let is_here = include_str!("shipped.rs").contains(&format!("\"{}\"", game.example));
+        assert!(is_here || on_graphs || is_loopy, "{}", game.name);
     }
 }
 

@@ -36,8 +36,8 @@ pub fn inspect(archive: &Context, game: &Game, key: &str) -> Result<()> {
         ));
     }
     positions.sort_by_key(|(position, known)| (known.cost(), game.space.level(position)));
-    let (control, mut checker) =
-        (archive.control().within(Budget::new(4.0 * MOMENT)), Checker::new(game, Trust::Tuned));
+    let control = archive.control().within(Budget::new(4.0 * MOMENT));
+    let mut checker = Checker::new(game, &positions, Trust::Tuned, &control)?;
     for (checked, (position, known)) in positions.iter().enumerate() {
         // The rules of a built-in game are not made for the largest piles.
         let is_walked = game.is_defined() || game.space.level(position) < 1 << 20;

@@ -72,8 +72,8 @@ fn affordable_start(game: &Game, values: u64) -> u64 {
 /// Tries positions from rank `solved` on, the last one first.
 fn sample(stored: &Arc<GameTable>, solved: u64, control: &Control) -> Result<Verdict> {
     let (game, extent, mut sampled) = (&stored.game, stored.extent()?, 0);
-    // Only Grundy values of parts add up to that of their sum.
-    let follows_from_options = !game.rules.splits() || game.statistic.is_additive();
+    // Only Grundy values of parts add up to that of their sum, and a draw cannot be told from its options alone.
+    let follows_from_options = (!game.rules.splits() || game.statistic.is_additive()) && !game.is_loopy();
     if let (Some(mut reader), Some(ranker)) = (Reader::new(stored, &extent), &extent.ranker)
         && follows_from_options
         && solved < ranker.size()
@@ -156,7 +156,7 @@ fn is_possible(game: &Game, position: &mut [u64], value: Nimber, control: &Contr
     if game.statistic.is_outcome() {
         return Ok(false);
     }
-    if game.statistic == Statistic::Remoteness || game.rules.is_defeated(position) {
+    if game.statistic == Statistic::Remoteness || game.is_loopy() || game.rules.is_defeated(position) {
         return Ok(value < Nimber::MAX / 2);
     }
     // A mex is at most the number of options.

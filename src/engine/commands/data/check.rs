@@ -113,6 +113,11 @@ fn fault(context: &Context, Row { target, claim, .. }: &Row) -> Result<Option<Fa
     }
     let mut known = target.evaluate(context)?;
     let outcome = known.outcome(target.statistic());
+    if outcome == Outcome::Unknown {
+        return Err(
+            Error::new(ErrorKind::NotStored, "this position is not decided").with_help("`compute` looks further")
+        );
+    }
     if let Some(given) = &claim.value {
         // An outcome refutes a value that implies the other one, but it confirms none.
         if let (Known::Outcome(_), Target::Single(part)) = (&known, target)

@@ -98,6 +98,9 @@ impl FindFormula {
 
     /// The finding, which is not yet stored, and the level of the largest table that it was held against.
     pub fn search(&self, context: &Context, game: &Game, allowance: &Allowance) -> Result<(Finding, Option<u64>)> {
+        if game.is_loopy() {
+            return Ok((Finding::Unknown(Error::limit("no formula is sought where play need not end")), None));
+        }
         let (tables, control) = (Tables::new(context, game, self.of_values, self.bound)?, context.control());
         let beyond_prover = match play(game, control) {
             Err(error) if error.kind() != ErrorKind::Limit => return Err(error),
