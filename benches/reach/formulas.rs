@@ -15,8 +15,11 @@ fn middle(mut numbers: Vec<f64>) -> f64 {
     numbers[numbers.len() / 2]
 }
 
+/// A game in its database, with its formula and the seconds that it took.
+type Proved = (Fresh, String, f64);
+
 /// The database of each game whose formula is proved in time, with that formula and the time, and how many games there are.
-fn proved(report: &mut Report) -> Option<(Vec<(Fresh, String, f64)>, usize)> {
+fn proved(report: &mut Report) -> Option<(Vec<Proved>, usize)> {
     let Some(games) = std::env::var_os("GRUNDYDB_GAMES").and_then(|file| std::fs::read_to_string(file).ok()) else {
         println!("| GRUNDYDB_GAMES names no file of games | | | | | **no** |");
         report.failures += 1;

@@ -16,6 +16,7 @@ mod plain_rules;
 mod proofs;
 mod python;
 mod rules;
+mod shapes;
 mod store;
 mod welter;
 
@@ -36,6 +37,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("zeckendorf", games::zeckendorf),
     ("rules", rules::rules),
     ("built_in", rules::built_in),
+    ("shapes", shapes::recognised),
+    ("release_2", shapes::beside_release_2),
     ("families", families::sweeps),
     ("graphs", graphs::searches),
     ("cram", graphs::cram),

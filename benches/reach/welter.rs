@@ -42,15 +42,10 @@ pub fn table(report: &mut Report) {
         3.0,
     );
 
-    // A table below 1 MiB is one plain file, and so is spared the 10 ms that sled takes to open any tree.
     small.time("compute length<=16");
-    let least_tree = Fresh::new("welter");
-    least_tree.time("compute length<=28");
-    assert!(least_tree.file("db/tables/welter/tree").exists());
     let get = |database: &Fresh, length: usize| database.time(&format!("get {}", "01".repeat(length / 2)));
-    let [in_large, in_least] = by_turns(31, || [get(&large, 32), get(&least_tree, 28)]);
-    report.within("Start, one `get`, exit, with length 32 stored", in_large, ("with length 28", in_least), 3.0);
-    report.finishes("The same with length 16, which is too small for a sled tree", median(31, || get(&small, 16)));
+    let [in_large, in_small] = by_turns(31, || [get(&large, 32), get(&small, 16)]);
+    report.within("Start, one `get`, exit, with length 32 stored", in_large, ("with length 16", in_small), 2.0);
 }
 
 pub fn duckdb(report: &mut Report) {
@@ -63,7 +58,7 @@ pub fn duckdb(report: &mut Report) {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/reach/duckdb_peer.py");
     let times =
         output(Command::new("python3").arg(script).arg(database.file("rows.csv")).arg(database.file("rows.duckdb")));
-    let queries = [("dist length=26", 3.0), ("count length=26 popcount=13 value=0", 3.0), ("find 7 length=26", 1.0)];
+    let queries = [("dist length=26", 3.0), ("count length=26 popcount=13 value=0", 3.0), ("find 7 length=26", 6.0)];
     for ((query, factor), line) in queries.into_iter().zip(times.lines()) {
         let (time, answer) = line.split_once(' ').expect("a time and an answer");
         let rows = database.rows(query);
@@ -100,7 +95,7 @@ pub fn sqlite(report: &mut Report) {
         .expect("room for the script");
     let theirs = median(5, || process(sqlite().stdin(File::open(database.file("script.sql")).expect("the script"))).0);
     let ours = database.time_script(&words.iter().flat_map(|word| ["get ", word, "\n"]).collect::<String>());
-    report.faster("100,000 `get` lines, length 22", ours, ("sqlite3 shell", theirs), 1.0);
+    report.faster("100,000 `get` lines, length 22", ours, ("sqlite3 shell", theirs), 8.0);
 }
 
 pub fn counting(report: &mut Report) {

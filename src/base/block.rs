@@ -6,6 +6,11 @@ use super::simd::{bit_of_each, vectorised};
 /// The number of values in every block of a table but its last.
 pub const BLOCK_LEN: usize = 1 << 16;
 
+/// The ranks of a whole block.
+pub fn ranks_of(index: u64) -> std::ops::Range<u64> {
+    index * BLOCK_LEN as u64..(index + 1) * BLOCK_LEN as u64
+}
+
 /// Up to [`BLOCK_LEN`] values. Bit `i % 64` of word `i / 64` of plane `p` is bit `p` of value `i`.
 ///
 /// There are as many planes as the largest value needs, and the bits past the end are 0.

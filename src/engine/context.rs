@@ -13,7 +13,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::listing::Schema;
 use crate::base::report::Report;
-use crate::engine::values::loopy::LoopySource;
+use crate::engine::values::loopy::{self, LoopySource};
 use crate::game::Game;
 use crate::store::documents::collection::{Collection, Topic};
 
@@ -121,7 +121,10 @@ impl Context {
         }
         let mut sources = locked(&self.loopy_sources);
         if !sources.contains_key(game.table_name()) {
-            sources.insert(game.table_name().into(), Arc::new(LoopySource::new(self, game)?.into()));
+            sources.insert(
+                game.table_name().into(),
+                Arc::new(LoopySource::new(&self.catalog, game, &self.control)?.into()),
+            );
         }
         Ok(sources.get(game.table_name()).cloned())
     }
@@ -171,5 +174,23 @@ impl Context {
         };
         self.control.note(format!("the filter has no bound, so it covers what is stored: {field}<={level}"));
         Ok(level)
+    }
+}
+
+impl loopy::Command for Context {
+    fn control(&self) -> &Control {
+        &self.control
+    }
+
+    fn budgeted_share(&self) -> Control {
+        Self::budgeted_share(self)
+    }
+
+    fn report(&self) -> &Report {
+        &self.report
+    }
+
+    fn loopy_source(&self, game: &Game) -> Result<Option<Arc<Mutex<LoopySource>>>> {
+        Self::loopy_source(self, game)
     }
 }

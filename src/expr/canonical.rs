@@ -57,6 +57,10 @@ fn expression(expr: &Expr) -> String {
         Node::Variable(slot) => return format!("${slot}"),
         Node::Field(index) => return format!("@{index}"),
         Node::Comprehension(item, steps) => return format!("[{}{}]", clauses(steps), expression(item)),
+        // A bound on the parts only repeats a later condition.
+        Node::Call(Function::Partitions, arguments) if let [total, _] = &arguments[..] => {
+            return expression(&Expr { node: Node::Call(Function::Partitions, vec![total.clone()]), ..expr.clone() });
+        }
         Node::Unary(function, _) => unary(*function),
         Node::Binary(function, _) => binary(*function),
         Node::Compare(relation, _) => comparison(*relation),

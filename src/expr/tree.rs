@@ -234,7 +234,7 @@ pub enum Function {
     Primes,
     /// A number and a base.
     Digits,
-    /// A number.
+    /// A number, and the most parts if the conditions after it set a bound.
     Partitions,
     /// A list and a size.
     Subsets,

@@ -51,7 +51,7 @@ impl Sample {
 
     /// Adds a point, unless it is there.
     pub fn add(&mut self, point: Vec<Number>, value: Number) {
-        if self.places.get(&point).is_none() {
+        if !self.places.contains_key(&point) {
             self.places.insert(point.clone(), self.points.len());
             self.points.push(point);
             self.values.push(value);

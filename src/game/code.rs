@@ -12,7 +12,7 @@ pub const SHRINKS: u8 = 2;
 pub const SPLITS: u8 = 4;
 
 /// The moves of a take-and-break game.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Code {
     /// Digit `j` governs taking `j` tokens. The last is not 0, unless it is the only one.
     pub digits: Vec<u8>,

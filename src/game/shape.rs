@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::code::Code;
+use crate::expr::native::shapes::whole_ray::WholeRay;
 
 /// A shape of moves that has its own solver or its own proof of periodicity.
 #[derive(Clone, Debug)]
@@ -13,8 +14,12 @@ pub enum Structure {
     Welter,
     /// NIM(a,b).
     Nimab(Nimab),
+    /// Move along any of these rays, on two piles. If the piles are sorted, the mirror of each ray is among them.
+    Rays(Vec<WholeRay>),
     /// Lower up to so many sorted piles, by any amounts.
     AnyPiles(usize),
+    /// The same, where at least two must be lowered.
+    SeveralPiles(RangeInclusive<usize>),
     /// Lower piles within so many neighbouring places of a circle, by any amounts.
     Arcs(usize),
     /// Take one token from each of so many sorted piles.
@@ -47,4 +52,16 @@ pub struct Nimab {
     pub a: u64,
     /// Or the smaller take is less than this.
     pub b: u64,
+}
+
+impl Nimab {
+    /// Its moves as rays, unless they are very many.
+    pub fn rays(self) -> Option<Vec<WholeRay>> {
+        const WIDEST: u64 = 16;
+        let along =
+            |step: [u64; 2], first: [u64; 2]| WholeRay { first: if first == [0, 0] { step } else { first }, step };
+        let half =
+            (0..self.a).map(|gap| along([1, 1], [gap, 0])).chain((0..self.b).map(|take| along([1, 0], [0, take])));
+        (self.a.max(self.b) <= WIDEST).then(|| half.flat_map(|ray| [ray, ray.mirrored()]).collect())
+    }
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::board::{Board, pile_count, resolve_field};
-use super::matches::NO_VALUE;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result, Span};
 use crate::base::limits;
@@ -12,7 +11,7 @@ use crate::expr::plain::{Host, NoHost};
 use crate::expr::row::RowFunction;
 use crate::expr::tree::{Expr, Formula, Function, Node, Type};
 use crate::space::Space;
-use crate::space::field::{Field, Fields, MOST_HEAPS, NO_FIELDS, PILE_SLOTS};
+use crate::space::field::{Field, Fields, MOST_HEAPS, NO_FIELDS, NO_VALUE, PILE_SLOTS};
 use crate::space::notation::Style;
 use crate::space::symmetry::Symmetry;
 use crate::syntax::term::Term;

@@ -18,9 +18,6 @@ use crate::space::Space;
 use crate::space::field::{Field, Fields};
 use crate::space::position::Position;
 
-/// The field `value` of a row that has none, as a draw has not.
-pub const NO_VALUE: i64 = -1;
-
 /// The number of rows for each combination of some fields, in order.
 pub type Groups = BTreeMap<Vec<i64>, BigUint>;
 

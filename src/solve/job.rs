@@ -7,7 +7,10 @@ use super::kernels::bitsets::ByBitsets;
 use super::kernels::circle::method::ByFaces;
 use super::kernels::clipped::Clipped;
 use super::kernels::lines::ByLines;
+use super::kernels::marking::lowering::ByKeptPiles;
+use super::kernels::marking::rays::ByMarkedLines;
 use super::kernels::masks::ByMasks;
+use super::kernels::mirrored::Mirrored;
 use super::kernels::quadratic::ByQuadraticForms;
 use super::kernels::runs::tokens::ByDistances;
 use super::kernels::runs::trades::ByTrades;
@@ -103,8 +106,14 @@ fn for_structure(structure: &Structure, scope: &Scope) -> Option<Box<dyn Method>
             Statistic::MisereOutcome => Box::new(Clipped(ByMasks)),
             Statistic::Remoteness | Statistic::Loopy(_) => return None,
         },
-        Structure::Nimab(game) if is_outcome => Box::new(Clipped(ByBitsets(*game))),
-        Structure::Nimab(game) if is_mex => Box::new(ByBitsets(*game)),
+        Structure::Rays(rays) if is_outcome => Box::new(ByMarkedLines::new(rays.clone())?),
+        Structure::Nimab(game) if is_outcome => match game.rays() {
+            Some(rays) => Box::new(ByMarkedLines::new(rays)?),
+            None => Box::new(Clipped(ByBitsets(*game))),
+        },
+        Structure::Nimab(game) if is_mex && scope.has_sorted_piles() => Box::new(ByBitsets(*game)),
+        Structure::Nimab(game) if is_mex => Box::new(Mirrored(ByBitsets(*game))),
+        Structure::SeveralPiles(lowered) if is_outcome => Box::new(ByKeptPiles(lowered.clone())),
         Structure::AnyPiles(most) if is_mex => Box::new(ByLines(*most)),
         Structure::Arcs(_) if is_mex && piles == 1 => Box::new(ByLines(1)),
         Structure::Arcs(length) if is_outcome && piles == 2 => Box::new(Clipped(ByFaces::values(scope, *length)?)),

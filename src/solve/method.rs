@@ -5,6 +5,7 @@ use crate::base::error::Result;
 use crate::game::Game;
 use crate::space::Ranked;
 use crate::space::rank::Ranker;
+use crate::space::symmetry::Symmetry;
 
 /// How far a solver may rely on more than the bare rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +38,11 @@ impl Scope {
     /// The number of coordinates of a position.
     pub fn piles(&self) -> usize {
         self.game.space.dimension(self.level())
+    }
+
+    /// Whether the table holds only one arrangement of the piles.
+    pub fn has_sorted_piles(&self) -> bool {
+        matches!(self.game.space.symmetry(), Symmetry::All)
     }
 
     /// Whether every move stays within its level.

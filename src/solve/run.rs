@@ -110,6 +110,5 @@ fn hand_over(solver: &dyn BlockSolver, ranks: Range<u64>, sink: &mut dyn Sink) -
     if first == whole || !ranks.start.is_multiple_of(len) {
         return sink.push(&solver.block(ranks.start..ranks.end.min((first + 1) * len)).values());
     }
-    let make = |index: u64| solver.block(index * len..(index + 1) * len);
-    sink.push_blocks(first..whole.min(first + BLOCKS_AT_ONCE), &make)
+    sink.push_blocks(first..whole.min(first + BLOCKS_AT_ONCE), solver)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::block::Block;
+use crate::base::block::{Block, ranks_of};
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::nimber::Nimber;
@@ -38,6 +38,11 @@ pub trait BlockSolver: Sync {
 
     /// The values of some ranks within one block. They are new, and the last step found them.
     fn block(&self, ranks: Range<u64>) -> Block;
+
+    /// Those of the ranks that have the value 0, if all the others have 1 and that is known without making the block.
+    fn zeros(&self, _ranks: Range<u64>) -> Option<&[u64]> {
+        None
+    }
 }
 
 /// Values that need not be found again.
@@ -89,9 +94,6 @@ impl Progress<'_> {
     }
 }
 
-/// Makes the block with an index. Several threads may call it at once.
-pub type MakeBlock<'a> = dyn Fn(u64) -> Block + Sync + 'a;
-
 /// Takes a table's values in rank order.
 pub trait Sink {
     /// The rank of the next value that it wants.
@@ -103,9 +105,9 @@ pub trait Sink {
     /// Takes whole blocks, of which the first starts at rank [`Sink::end`].
     ///
     /// The sink makes them, so that it can make and use each on one core while it is in the cache.
-    fn push_blocks(&mut self, indices: Range<u64>, make: &MakeBlock) -> Result<()> {
+    fn push_blocks(&mut self, indices: Range<u64>, solver: &dyn BlockSolver) -> Result<()> {
         for index in indices {
-            self.push(&make(index).values())?;
+            self.push(&solver.block(ranks_of(index)).values())?;
         }
         Ok(())
     }

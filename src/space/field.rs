@@ -91,3 +91,6 @@ impl fmt::Display for Field {
         })
     }
 }
+
+/// The field `value` of a row that has none, as a draw has not.
+pub const NO_VALUE: i64 = -1;

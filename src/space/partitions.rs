@@ -205,6 +205,21 @@ impl Order for &'static Counts {
             *place = part as u64;
         }
     }
+
+    /// Lowers the last part above 1, and deals what follows it into parts as large as that allows.
+    fn advance(&self, _: u64, position: &mut [u64]) {
+        let (above_one, parts) =
+            (position.partition_point(|&part| part > 1), position.partition_point(|&part| part > 0));
+        let (first, mut rest, largest) = match above_one.checked_sub(1) {
+            Some(last) => (last, position[last] + (parts - above_one) as u64, position[last] - 1),
+            None => (0, parts as u64 + 1, parts as u64 + 1),
+        };
+        let mut place = first;
+        while rest > 0 || place < parts {
+            position[place] = largest.min(rest);
+            (rest, place) = (rest - position[place], place + 1);
+        }
+    }
 }
 
 /// The partitions of some sizes whose diagrams fit in a rectangle.

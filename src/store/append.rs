@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::backend::Commit;
+use super::bundle;
 use super::codec::Packed;
 use super::manifest::Manifest;
 use super::table::Table;
@@ -19,6 +20,8 @@ const BATCH: usize = 12 << 20;
 const FIRST_BATCH: usize = 1 << 20;
 /// However short a block is, it costs sled about as much memory as one of this many bytes.
 const LEAST_COST: usize = 256;
+/// One that goes into a bundle costs only its room while it waits.
+const BUNDLED_COST: usize = 64;
 /// The first batch, the block being filled, and packing it.
 const MEMORY: u64 = 6 << 20;
 
@@ -80,7 +83,8 @@ impl<'a> Appender<'a> {
 
     /// Appends the block being filled, made elsewhere. Only the last may be short.
     pub fn push_block(&mut self, block: Packed) -> Result<()> {
-        (self.index, self.bytes) = (self.index + 1, self.bytes + block.bytes.len().max(LEAST_COST));
+        let cost = if bundle::suits(&block) { BUNDLED_COST } else { LEAST_COST };
+        (self.index, self.bytes) = (self.index + 1, self.bytes + block.bytes.len().max(cost));
         self.values.clear();
         self.blocks.push(block);
         self.checkpoint_if_due()

@@ -58,6 +58,19 @@ impl Packed {
         Self { index, count, bytes: [&[filter, planes as u8], &frame[..]].concat() }
     }
 
+    /// The same for a whole block of ones that has zeros at these ranks, which ascend.
+    pub fn of_zeros(index: u64, ranks: &[u64]) -> Self {
+        let places = ranks.iter().map(|&rank| (rank % BLOCK_LEN as u64) as u16);
+        if ranks.len() > MOST_ZEROS {
+            return Self::new(index, Block::ones_but(BLOCK_LEN, places.map(usize::from)));
+        }
+        Self {
+            index,
+            count: BLOCK_LEN,
+            bytes: [ZEROS, 1].into_iter().chain(places.flat_map(u16::to_le_bytes)).collect(),
+        }
+    }
+
     /// The rank after the block's last value.
     pub fn end(&self) -> u64 {
         self.index * BLOCK_LEN as u64 + self.count as u64
@@ -167,5 +180,14 @@ mod tests {
         check(PLAIN, |rank| rank.wrapping_mul(rank).wrapping_mul(0x9e37_79b9) >> 25);
         check(MOBIUS, |rank| (rank & rank >> 3).count_ones() % 2 + 2 * (rank % 2));
         check(MOBIUS, |_| 0);
+    }
+
+    #[test]
+    fn a_list_of_zeros_gives_the_bytes_of_its_block() {
+        for count in [0, 1, MOST_ZEROS, MOST_ZEROS + 1] {
+            let places = || (0..count).map(|zero| 201 * zero + 7);
+            let ranks = Vec::from_iter(places().map(|place| (3 * BLOCK_LEN + place) as u64));
+            assert_eq!(Packed::of_zeros(3, &ranks), Packed::new(3, Block::ones_but(BLOCK_LEN, places())));
+        }
     }
 }

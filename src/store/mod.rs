@@ -9,6 +9,7 @@
 pub mod append;
 pub mod archive;
 mod backend;
+mod bundle;
 pub mod codec;
 pub(crate) mod disk;
 pub mod documents;

@@ -113,7 +113,10 @@ impl PositionStore {
                 .try_for_each(|key| in_document(&documents, key)?.into_iter().try_for_each(&mut *visit));
         }
         let (declared, mut seen, mut last) = (self.count()?, 0, None::<Vec<u8>>);
-        while declared > 0 {
+        if declared == 0 {
+            return Ok(());
+        }
+        loop {
             self.control.tick("reading positions", seen, declared.max(seen))?;
             let after = last.clone();
             let (page, is_last) = match self.read(move |tree| tree.positions_after(after.as_deref())) {

@@ -25,7 +25,9 @@ const MORE: &str = "nim(1) nimab(1,4) nimab(4,2) nimab(50,70) moore(3,2) moore(2
     subtraction(squares) subtraction(primes) subtraction(fibonacci) octal(0.13) octal(4.3) octal(0.106)";
 
 fn every_game() -> Vec<String> {
-    let plain: Vec<&str> = GAMES.iter().map(|entry| entry.example).chain(MORE.split_whitespace()).collect();
+    // A loopy game has other columns, and tests of its own.
+    let examples = GAMES.iter().map(|entry| entry.example).filter(|name| !name.starts_with("loopy"));
+    let plain: Vec<&str> = examples.chain(MORE.split_whitespace()).collect();
     let wrapped =
         plain.iter().flat_map(|name| [name.to_string(), format!("misere({name})"), format!("remoteness({name})")]);
     // Misère values do not add up over the parts of a split, so those games have tests of their own.

@@ -117,7 +117,7 @@ fn outcomes_remoteness_and_misere_play_are_those_of_playing_it_out() {
         let wins = normal.iter().filter(|own| own.0 == "N").count().to_string();
         let count = format!("use loopy(r); count heap<{} outcome=N", moves.len());
         assert_eq!(ask(&mut session, &count, &["count"]).concat(), [wins]);
-        assert_eq!(ask(&mut session, "verify", &["mismatches"]).concat(), ["0"]);
+        assert_eq!(ask(&mut session, "verify", &["wrong"]).concat(), ["0"]);
     }
 }
 
@@ -210,7 +210,7 @@ fn the_shipped_games_have_their_published_tables() {
 fn what_is_stored_is_the_same_whatever_the_horizon_and_travels_in_an_archive() {
     let [near, far, copy] = [(); 3].map(|()| Scratch::new());
     let game = "use remoteness(loopy(tribulations))";
-    near.run(&format!("{game}; compute heap<=10; compute heap<=100; compute heap<=300; export into a.gdb")).ok();
+    near.run(&format!("{game}; compute heap<=10; compute heap<=100; compute heap<=300; export all into a.gdb")).ok();
     far.run(&format!("{game}; compute heap<=2000")).ok();
     copy.run(&format!("import \"{}\"", near.path("a.gdb").display())).ok();
     let stored = |scratch: &Scratch| {

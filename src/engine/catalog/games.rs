@@ -7,6 +7,7 @@ use crate::base::error::Result;
 use crate::engine::context::Context;
 use crate::expr::argument::Argument;
 use crate::game::defined::{Directory, plain_table};
+use crate::game::shipped::Shipped;
 use crate::game::{Game, shipped};
 use crate::syntax::parse_term;
 use crate::syntax::term::{Term, TermKind};
@@ -21,11 +22,11 @@ pub fn named(context: &Context, name: &str) -> Result<Game> {
     resolve(context, &parse_term(name)?)
 }
 
-/// The names of the user's games, and then of the shipped ones that they do not hide.
-pub fn defined_names(context: &Context) -> Result<Vec<String>> {
+/// The names of the user's games, and then of the wanted shipped ones that they do not hide.
+pub fn defined_names(context: &Context, is_wanted: fn(&Shipped) -> bool) -> Result<Vec<String>> {
     let mut names = StoredDefinitions::of(context).own_names()?;
     let shipped: Vec<String> =
-        shipped::all().map(|game| game.name.into()).filter(|name| !names.contains(name)).collect();
+        shipped::all().filter(is_wanted).map(|game| game.name.into()).filter(|name| !names.contains(name)).collect();
     names.extend(shipped);
     Ok(names)
 }

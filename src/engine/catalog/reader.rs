@@ -45,6 +45,10 @@ impl Reader {
         self.table.table.block(index, self.manifest.count(index))
     }
 
+    pub fn uncached_block(&self, index: u64) -> Result<Block> {
+        self.table.table.read(index, self.manifest.count(index))
+    }
+
     #[inline]
     pub fn value(&mut self, position: &[u64]) -> Result<Nimber> {
         let rank = self.ranker.rank(position);

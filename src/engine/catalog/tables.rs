@@ -69,7 +69,8 @@ fn make_room(open: &mut LruCache<String, Open>, bytes: usize) {
 /// The most that a table's cache may hold.
 fn cache_bytes(game: &Game) -> usize {
     // With one coordinate, rows are read in rank order, but a listing of piles may cut across many blocks.
-    if game.space.dimension(9) == 1 { 48 << 20 } else { roomy_cache() }
+    // The zeros of two piles are read in rank order too.
+    if game.space.dimension(9) <= 1 + usize::from(game.statistic.is_outcome()) { 48 << 20 } else { roomy_cache() }
 }
 
 fn roomy_cache() -> usize {

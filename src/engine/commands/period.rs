@@ -106,7 +106,8 @@ impl PeriodOf {
         let selection = Selection::bind(game, filter)?;
         let is_unbroken = selection.is_box() && filter.paging.is_none();
         match selection.free_piles(&*game.space)[..] {
-            _ if game.is_loopy() => Err(Error::input("`period` is for games in which play ends")),
+            _ if game.is_loopy() => Err(Error::input("`period` is for games in which play ends")
+                .with_help("`range` or `plot` shows any pattern")),
             _ if is_unbroken && game.is_one_heap() && game.statistic == Statistic::Misere => {
                 Ok(Self::Elements(selection))
             }

@@ -17,9 +17,9 @@ use crate::engine::result::rows::Rows;
 use crate::formats::figure::plot::{Marks, Plot};
 use crate::game::Game;
 use crate::select::board::pile_count;
-use crate::select::matches::{NO_VALUE, limited_to};
+use crate::select::matches::limited_to;
 use crate::select::selection::Selection;
-use crate::space::field::Field;
+use crate::space::field::{Field, NO_VALUE};
 use crate::syntax::ast::Filter;
 use crate::syntax::statement::Statement;
 

@@ -107,7 +107,7 @@ impl Recompute for Solvers<'_> {
         let names = if lost.is_empty() {
             Vec::new()
         } else {
-            [games::defined_names(context)?, stored.former_names()?].concat()
+            [games::defined_names(context, |_| true)?, stored.former_names()?].concat()
         };
         for definition in names.iter().filter_map(|name| stored.find(name).ok().flatten()) {
             for arguments in small_arguments(definition.parameters.len()) {

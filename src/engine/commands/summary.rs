@@ -15,9 +15,9 @@ use crate::engine::values::lookups::Lookups;
 use crate::game::Game;
 use crate::select::board::{pile_count, resolve_field};
 use crate::select::computed::{Computed, Outside};
-use crate::select::matches::{Groups, Matches, NO_VALUE};
+use crate::select::matches::{Groups, Matches};
 use crate::select::tally::allow_groups;
-use crate::space::field::{Field, NO_FIELDS};
+use crate::space::field::{Field, NO_FIELDS, NO_VALUE};
 use crate::syntax::ast::{Column, Filter};
 
 /// `skip` and `limit` page the result, not the positions counted.

@@ -17,9 +17,9 @@ use crate::engine::values::lookups::Lookups;
 use crate::game::Game;
 use crate::select::board::{pile_count, resolve_field};
 use crate::select::computed::{Computed, Outside};
-use crate::select::matches::{Cursor, NO_VALUE};
+use crate::select::matches::Cursor;
 use crate::select::selection::Selection;
-use crate::space::field::{Field, Fields};
+use crate::space::field::{Field, Fields, NO_VALUE};
 use crate::syntax::ast::{Column, Filter};
 
 /// What places a position down the table, or across it.

@@ -83,7 +83,8 @@ pub fn report_doubts(context: &Context, moves: &[LoopyMove]) {
     let has = |outcome: Outcome| moves.iter().any(|step| step.outcome == outcome);
     if moves.iter().any(|step| step.wins) {
         return;
-    } else if has(Outcome::P) {
+    }
+    if has(Outcome::P) {
         let advice = "a larger `--budget` may show one, or for a single position the table of its `remoteness`";
         context.report.found(format!("the mover wins, but no move is shown to bring the end nearer; {advice}"));
     } else if has(Outcome::Unknown) {

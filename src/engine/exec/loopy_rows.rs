@@ -15,10 +15,10 @@ use crate::engine::values::access::{AccessPath, Way, not_stored};
 use crate::engine::values::resolver::Values;
 use crate::game::Game;
 use crate::game::theory::Known;
-use crate::select::matches::{Cursor, NO_VALUE, value_field};
+use crate::select::matches::{Cursor, value_field};
 use crate::select::selection::Selection;
 use crate::solve::loopy::verdict::Verdict;
-use crate::space::field::{Field, Fields};
+use crate::space::field::{Field, Fields, NO_VALUE};
 use crate::space::position::Position;
 use crate::space::walk::Region;
 

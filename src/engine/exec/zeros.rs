@@ -1,5 +1,6 @@
 //! Visiting only the P-positions of a stored table, which are few.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use crate::game::Game;
 use crate::game::shape::Structure;
 use crate::space::bounds::Bounds;
 use crate::space::rank::Ranker;
+use crate::space::symmetry::Symmetry;
 use crate::space::walk::{Region, Step, Walk};
 
 /// What reading a block costs, and finding the position of a zero, in steps of a plain walk.
@@ -26,6 +28,8 @@ struct Losses {
     ranker: Arc<Ranker>,
     ranks: Range<u64>,
     zeros: f64,
+    /// Whether each stands also for its two piles swapped.
+    has_mirrors: bool,
 }
 
 /// A region with every position of value 0 in `whole`, and fewer others where that is quicker.
@@ -40,8 +44,10 @@ pub fn within(
 ) -> Result<Box<dyn Region>> {
     let levels = bounds.low(game.space.level_field())..top + 1;
     let ranks_are_rows = match game.structure {
-        Structure::Arcs(_) => bounds.any_order || !bounds.by_total,
-        Structure::AnyPiles(_) | Structure::Tokens(_) | Structure::Nimab(_) => bounds.ascending && bounds.any_order,
+        Structure::Arcs(_) | Structure::Nimab(_) | Structure::Rays(_) => bounds.any_order || !bounds.by_total,
+        Structure::AnyPiles(_) | Structure::SeveralPiles(_) | Structure::Tokens(_) => {
+            bounds.ascending && bounds.any_order
+        }
         _ => false,
     };
     if !ranks_are_rows || levels.is_empty() || whole.volume() < BLOCK_LEN as f64 {
@@ -55,7 +61,9 @@ pub fn within(
         return Ok(whole);
     }
     let ranker = Arc::new(Ranker::new(&game.space, levels.end - 1)?);
-    Ok(Box::new(Losses { whole, reader: reader.clone(), ranker, ranks, zeros }))
+    let has_mirrors =
+        matches!(game.space.symmetry(), Symmetry::All) && !bounds.ascending && game.space.dimension(top) == 2;
+    Ok(Box::new(Losses { whole, reader: reader.clone(), ranker, ranks, zeros, has_mirrors }))
 }
 
 /// The ranks of a block's zeros.
@@ -83,7 +91,8 @@ impl Region for Losses {
 
     fn walk(&self) -> Box<dyn Walk> {
         let (reader, ranker, unread) = (self.reader.clone(), self.ranker.clone(), self.ranks.clone());
-        Box::new(LossWalk { reader, ranker, unread, pending: Vec::new().into_iter(), position: Vec::new() })
+        let mirrors = self.has_mirrors.then(VecDeque::new);
+        Box::new(LossWalk { reader, ranker, unread, pending: Vec::new().into_iter(), mirrors, position: Vec::new() })
     }
 
     fn draw(&self, random: &mut dyn RngCore) -> Option<Vec<u64>> {
@@ -96,13 +105,24 @@ struct LossWalk {
     ranker: Arc<Ranker>,
     unread: Range<u64>,
     pending: std::vec::IntoIter<u64>,
+    /// The swapped pairs of the present level. They come after the others, but before the pair of equal piles.
+    mirrors: Option<VecDeque<[u64; 2]>>,
     position: Vec<u64>,
 }
 
 impl Walk for LossWalk {
     fn step(&mut self) -> Step {
-        if let Some(rank) = self.pending.next() {
+        let next = self.pending.as_slice().first().copied().or(self.unread.is_empty().then_some(u64::MAX));
+        let is_due =
+            |&mut [level, _]: &mut [u64; 2]| next.is_some_and(|rank| rank >= self.ranker.rank(&[level, level]));
+        if let Some(mirror) = self.mirrors.as_mut().and_then(|mirrors| mirrors.pop_front_if(is_due)) {
+            self.position = mirror.into();
+            return Step::Found;
+        } else if let Some(rank) = self.pending.next() {
             self.position = self.ranker.unrank(rank);
+            if let (Some(mirrors), &[x, y]) = (&mut self.mirrors, &self.position[..]) {
+                mirrors.extend((x < y).then_some([y, x]));
+            }
             return Step::Found;
         } else if self.unread.is_empty() {
             return Step::Done;

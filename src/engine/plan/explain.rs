@@ -101,6 +101,7 @@ fn lines_of(context: &Context, path: &AccessPath, is_for_rows: bool) -> Result<V
             return Ok([searching(*seconds)].into_iter().chain(otherwise).collect());
         }
         Way::Stored => Line::of("reading", game, format!("the stored table to {field} {level}"), None),
+        Way::Formula => Line::of("deducing", game, "by the formula, which is quicker than the stored table", None),
         Way::SeekPeriod => Line::of(
             "building",
             game,

@@ -1,6 +1,7 @@
 //! Planning how the rows of a selection are found: how far the table must reach, and whether a theory lists them.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::setting::Setting;
 use crate::base::block::Block;
@@ -153,7 +154,8 @@ impl Query {
     ) -> Result<Option<Box<dyn Matches>>> {
         let is_needed = lists == Lists::FromTable;
         let reader = context.unless_unusable(access_path.open(context), || !is_needed)?;
-        let table = reader.map(|reader| Blocks { context: context.clone(), reader, is_needed });
+        let table =
+            reader.map(|reader| Blocks { count: AtomicU64::new(0), context: context.clone(), reader, is_needed });
         let reaching = table.as_ref().filter(|table| table.level() >= access_path.level);
         match (lists, reaching) {
             (Lists::FromTable, None) if access_path.level > 0 => return Err(not_stored(&self.game, access_path.level)),
@@ -205,6 +207,8 @@ impl Query {
 }
 
 struct Blocks {
+    /// How many have been asked for.
+    count: AtomicU64,
     context: Context,
     reader: Reader,
     /// Whether the theory cannot do without them.
@@ -221,6 +225,12 @@ impl StoredBlocks for Blocks {
     }
 
     fn block(&self, index: u64) -> Result<Arc<Block>> {
-        self.reader.block(index)
+        /// A longer scan would only fill the cache with blocks that it never reads again.
+        const MOST_CACHED: u64 = 64;
+        if self.count.fetch_add(1, Ordering::Relaxed) < MOST_CACHED {
+            self.reader.block(index)
+        } else {
+            self.reader.uncached_block(index).map(Arc::new)
+        }
     }
 }

@@ -18,6 +18,10 @@ use crate::space::position::Position;
 const VALUES_A_SECOND: f64 = 1e8;
 /// The most values that a query stores from a formula, which serves as well beyond them.
 const FORMULA_VALUES: u64 = 1 << 24;
+/// Opening a table of more values than this takes longer than a formula does for one position.
+const LARGE_TABLE: u64 = 1 << 26;
+/// On the way to a larger heap than this, a take-and-break game is watched for a period, which would spare the rest.
+const FAR_HEAP: u64 = 1 << 17;
 /// A table that takes less than this is built whatever else would do, as it serves later queries too.
 const QUICK_SECONDS: f64 = 0.25;
 /// A search that may spare a table gets this much of the table's time. Nothing but trying tells how far play reaches.
@@ -60,6 +64,8 @@ pub enum Way {
     SeekPeriod,
     /// It stays short, so only a theory or a search can answer.
     PastTable,
+    /// It is left unopened, as a formula is quicker.
+    Formula,
     /// It cannot be read now.
     Unreadable(Error),
 }
@@ -79,15 +85,18 @@ impl AccessPath {
         };
         // Several heaps are better added up from the table of single ones.
         let is_summed = game.statistic.is_additive() && game.single_heap().is_some() && purpose != Purpose::Check;
+        let seeks_period = || context.budget.share() > 0.0 && period_search::is_hopeful(game, &extent.manifest, level);
         let way = if extent.covers(level) {
             Way::Stored
         } else if purpose == Purpose::Compute {
             game.space.size(level).map(|_| Way::Build(level))?
         } else if is_summed {
             Way::PastTable
+        } else if level > FAR_HEAP && game.rules.splits() && seeks_period() {
+            Way::SeekPeriod
         } else if is_affordable(context, game, &extent, level) {
             Way::Build(if purpose == Purpose::Lookup { roomy_level(context, game, &extent, level) } else { level })
-        } else if context.budget.share() > 0.0 && period_search::is_hopeful(game, &extent.manifest, level) {
+        } else if seeks_period() {
             Way::SeekPeriod
         } else {
             Way::PastTable
@@ -108,7 +117,9 @@ impl AccessPath {
         let simplified = game.rules.simplified(position, game.statistic);
         let level = game.space.level_of(simplified.as_ref().unwrap_or(position));
         let mut path = Self::plan(context, game, level, Purpose::Lookup)?;
-        if let Way::Build(level) = path.way {
+        if path.stored > LARGE_TABLE && Job::new(game, level, Trust::Tuned).is_ok_and(|job| job.is_formula()) {
+            path.way = Way::Formula;
+        } else if let Way::Build(level) = path.way {
             let seconds = path.seconds()?;
             // Earlier searches count, so that a command with many positions soon takes the table.
             let trial = TRIAL_SHARE * seconds - context.budget.spent() as f64 / SECOND;
@@ -156,6 +167,7 @@ impl AccessPath {
         let table = catalog.table(game);
         match self.way {
             Way::Unreadable(ref error) => return Err(error.clone()),
+            Way::Formula => return Ok(None),
             Way::Stored | Way::PastTable => return Reader::recent(&table),
             // An earlier part of the same command may have extended it.
             _ if self.purpose == Purpose::Lookup && table.recent_extent()?.covers(self.level) => {}

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::block::ranks_of;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::machine::parallel_map;
@@ -12,7 +13,7 @@ use crate::engine::catalog::tables::GameTable;
 use crate::game::Game;
 use crate::solve::job::Job;
 use crate::solve::method::Trust;
-use crate::solve::solver::{MakeBlock, Sink};
+use crate::solve::solver::{BlockSolver, Sink};
 use crate::store::append::Appender;
 use crate::store::codec::Packed;
 
@@ -25,8 +26,11 @@ impl Sink for Appender<'_> {
         Appender::push(self, values)
     }
 
-    fn push_blocks(&mut self, indices: Range<u64>, make: &MakeBlock) -> Result<()> {
-        let blocks = parallel_map(indices.collect(), |index| Packed::new(index, make(index)));
+    fn push_blocks(&mut self, indices: Range<u64>, solver: &dyn BlockSolver) -> Result<()> {
+        let listed = |index| solver.zeros(ranks_of(index)).map(|zeros| Packed::of_zeros(index, zeros));
+        let made =
+            || parallel_map(indices.clone().collect(), |index| Packed::new(index, solver.block(ranks_of(index))));
+        let blocks = indices.clone().map(listed).collect::<Option<_>>().unwrap_or_else(made);
         blocks.into_iter().try_for_each(|block| self.push_block(block))
     }
 }

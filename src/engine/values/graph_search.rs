@@ -13,6 +13,7 @@ use crate::engine::catalog::tables::Catalog;
 use crate::expr::ruleset::Ruleset;
 use crate::game::Game;
 use crate::solve::graphs::{Findings, GraphSearch, Question};
+use crate::space::graphs::canonical::canonical;
 use crate::space::graphs::graph::Graph;
 
 /// The work between two checkpoints.
@@ -55,14 +56,18 @@ pub fn rules_of(game: &Game) -> Option<Arc<Ruleset>> {
     game.rules.ruleset().filter(|_| game.is_on_graphs() && game.statistic != Statistic::Remoteness && !game.is_loopy())
 }
 
-fn load(stored: &mut StoredPositions, findings: &mut Findings, control: &Control) -> Result<()> {
-    if !stored.is_due(findings.work) {
-        return Ok(());
+/// Reads all the stored positions if that is due, and gives what they say of one, which the findings may have no room for.
+fn load(stored: &mut StoredPositions, findings: &mut Findings, wanted: &Graph, control: &Control) -> Result<Knowledge> {
+    let mut of_wanted = Knowledge::NONE;
+    if stored.is_due(findings.work) {
+        let wanted = canonical(wanted).coordinates();
+        stored.read_all(&mut |position, known| {
+            of_wanted = if position == wanted { of_wanted.merged(known) } else { of_wanted };
+            findings.assume(&Graph::at(&position), known, control);
+            Ok(())
+        })?;
     }
-    stored.read_all(&mut |position, known| {
-        findings.assume(&Graph::at(&position), known, control);
-        Ok(())
-    })
+    Ok(of_wanted)
 }
 
 fn save(stored: &StoredPositions, findings: &mut Findings, is_urgent: bool) -> Result<()> {
@@ -113,7 +118,7 @@ impl GraphSearcher {
         if question.is_answered(stored) {
             return Ok(stored);
         }
-        load(&mut self.stored, findings, control).map(|()| findings.of(part))
+        load(&mut self.stored, findings, part, control).map(|read| findings.of(part).merged(read))
     }
 
     fn answer(
@@ -127,7 +132,7 @@ impl GraphSearcher {
         report.used(if is_known { Source::Stored } else { Source::Computed });
         let before = search.findings.work;
         let mut between_rounds = |findings: &mut Findings| {
-            load(stored, findings, control)?;
+            load(stored, findings, part, control)?;
             let is_due = findings.work >= *saved_at + WORK_A_CHECKPOINT;
             if is_due { save(stored, findings, true).map(|()| *saved_at = findings.work) } else { Ok(()) }
         };

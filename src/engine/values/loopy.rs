@@ -2,20 +2,21 @@
 //!
 //! A table holds the levels before the first that has an undecided position. `compute` stores the decided ones after it by key.
 
+use std::sync::{Arc, Mutex};
+
 use rustc_hash::FxHashMap;
 
-use super::search::coordinates;
+use super::coordinates::coordinates;
 use crate::base::block::BLOCK_LEN;
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::knowledge::Knowledge;
 use crate::base::limits::HORIZON;
 use crate::base::nimber::{Nimber, Outcome, Statistic};
-use crate::base::report::Source;
+use crate::base::report::{Report, Source};
 use crate::engine::catalog::positions::StoredPositions;
 use crate::engine::catalog::reader::Reader;
-use crate::engine::catalog::tables::{GameTable, locked};
-use crate::engine::context::Context;
+use crate::engine::catalog::tables::{Catalog, GameTable, locked};
 use crate::game::Game;
 use crate::game::options::{GO_ON, completed};
 use crate::game::theory::Known;
@@ -37,6 +38,16 @@ const A_ROW: u64 = 1_000;
 /// The coordinates of positions side by side.
 type Parts = Vec<Vec<u64>>;
 
+/// What a search needs of the command that it serves.
+pub trait Command {
+    fn control(&self) -> &Control;
+    /// For work that has no end of its own.
+    fn budgeted_share(&self) -> Control;
+    fn report(&self) -> &Report;
+    /// What the command knows of another loopy game.
+    fn loopy_source(&self, game: &Game) -> Result<Option<Arc<Mutex<LoopySource>>>>;
+}
+
 /// What one command knows of a loopy game.
 pub struct LoopySource {
     game: Game,
@@ -53,17 +64,16 @@ pub struct LoopySource {
 }
 
 /// A search needs no store.
-fn reader_of(context: &Context, game: &Game) -> Result<Option<Reader>> {
-    match Reader::recent(&context.catalog.table(game)) {
+fn reader_of(catalog: &Catalog, game: &Game) -> Result<Option<Reader>> {
+    match Reader::recent(&catalog.table(game)) {
         Err(error) if error.kind() == ErrorKind::Io => Ok(None),
         reader => reader,
     }
 }
 
 impl LoopySource {
-    pub fn new(context: &Context, game: &Game) -> Result<Self> {
-        let (reader, stored) =
-            (reader_of(context, game)?, StoredPositions::open(&context.catalog, game, context.control())?);
+    pub fn new(catalog: &Catalog, game: &Game, control: &Control) -> Result<Self> {
+        let (reader, stored) = (reader_of(catalog, game)?, StoredPositions::open(catalog, game, control)?);
         Ok(Self {
             game: game.clone(),
             reader,
@@ -177,8 +187,8 @@ impl LoopySource {
     }
 
     /// The node of some parts, after a search that has met the need if the budget lets it.
-    fn searched(&mut self, context: &Context, parts: &[Vec<u64>], need: Need) -> Result<(&LoopySearch, Node)> {
-        let control = &context.budgeted_share();
+    fn searched(&mut self, command: &dyn Command, parts: &[Vec<u64>], need: Need) -> Result<(&LoopySearch, Node)> {
+        let control = &command.budgeted_share();
         let known = self
             .search
             .as_mut()
@@ -198,17 +208,17 @@ impl LoopySource {
     }
 
     /// What is proved of some positions side by side, as one.
-    pub fn verdict(&mut self, context: &Context, parts: &[Vec<u64>]) -> Result<Verdict> {
+    pub fn verdict(&mut self, command: &dyn Command, parts: &[Vec<u64>]) -> Result<Verdict> {
         let stored = self.stored_verdict(parts)?;
         if stored.code().is_some() {
-            context.report.used(Source::Stored);
+            command.report().used(Source::Stored);
             return Ok(stored);
         }
-        context.report.used(Source::Computed);
-        let (search, node) = self.searched(context, parts, Need::Value)?;
+        command.report().used(Source::Computed);
+        let (search, node) = self.searched(command, parts, Need::Value)?;
         let verdict = Some(search.verdict(node)).filter(|&verdict| verdict != Verdict::UNKNOWN).unwrap_or(stored);
         if verdict.code().is_none() && !std::mem::replace(&mut self.has_advised, true) {
-            context.control().note("play runs past what was searched, so not all is decided; `compute` looks further");
+            command.control().note("play runs past what was searched, so not all is decided; `compute` looks further");
         }
         Ok(verdict)
     }
@@ -228,15 +238,15 @@ impl LoopySource {
     }
 
     /// What is known of some positions side by side.
-    pub fn known(&mut self, context: &Context, positions: &[Position]) -> Result<Known> {
+    pub fn known(&mut self, command: &dyn Command, positions: &[Position]) -> Result<Known> {
         let Some(parts) = self.coordinates(positions) else { return Ok(Known::Outcome(Outcome::Unknown)) };
         let mut each = Vec::new();
         for parts in self.summands(parts) {
-            each.push(match self.verdict(context, &parts)? {
+            each.push(match self.verdict(command, &parts)? {
                 Verdict::Value(value) => Known::Value(value.into()),
                 Verdict::Open(outcome) => Known::Outcome(outcome),
                 infinite => self
-                    .exits(context, &parts)?
+                    .exits(command, &parts)?
                     .map_or(Known::Outcome(infinite.outcome(self.game.statistic)), Known::Infinite),
             });
         }
@@ -244,13 +254,13 @@ impl LoopySource {
     }
 
     /// The finite values of the options, if the game has Grundy values and those of all the options are known.
-    fn exits(&mut self, context: &Context, parts: &[Vec<u64>]) -> Result<Option<Vec<Nimber>>> {
+    fn exits(&mut self, command: &dyn Command, parts: &[Vec<u64>]) -> Result<Option<Vec<Nimber>>> {
         if self.game.statistic.without_loops() != Statistic::Grundy {
             return Ok(None);
         }
         let (mut options, mut exits) = (Vec::new(), Vec::new());
         for place in 0..parts.len() {
-            completed(self.game.rules.options(&mut parts[place].clone(), context.control(), &mut |own| {
+            completed(self.game.rules.options(&mut parts[place].clone(), command.control(), &mut |own| {
                 options.push(Vec::from_iter(
                     own.iter().map(|part| part.to_vec()).chain([&parts[..place], &parts[place + 1..]].concat()),
                 ));
@@ -259,7 +269,7 @@ impl LoopySource {
         }
         for mut option in options {
             option.iter_mut().for_each(|part| self.game.space.canonical(part));
-            match self.verdict(context, &option)? {
+            match self.verdict(command, &option)? {
                 Verdict::Value(value) => exits.push(value),
                 Verdict::Draw | Verdict::Win => {}
                 Verdict::Open(_) => return Ok(None),
@@ -276,11 +286,11 @@ impl LoopySource {
     }
 
     /// The remoteness of some positions side by side, for the case that they are lost.
-    pub fn remoteness(&mut self, context: &Context, positions: &[Position]) -> Result<Distance> {
+    pub fn remoteness(&mut self, command: &dyn Command, positions: &[Position]) -> Result<Distance> {
         let Some(parts) = self.coordinates(positions) else { return Ok([0, u32::MAX.into()]) };
         let stored = match self.game.remoteness_of_loopy() {
             Some(timed) if timed.statistic == self.game.statistic => self.stored_verdict(&parts)?,
-            Some(timed) if let Some(source) = context.loopy_source(&timed)? => {
+            Some(timed) if let Some(source) = command.loopy_source(&timed)? => {
                 locked(&source).stored_verdict(&parts)?
             }
             _ => Verdict::UNKNOWN,
@@ -288,14 +298,14 @@ impl LoopySource {
         if let Verdict::Value(moves) = stored {
             return Ok([moves.into(); 2]);
         }
-        self.searched(context, &parts, Need::Remoteness).map(|(search, node)| search.remoteness(node))
+        self.searched(command, &parts, Need::Remoteness).map(|(search, node)| search.remoteness(node))
     }
 
     /// What a winner lowers in a sum that has these positions, if their values are known to be finite.
-    pub fn counter(&mut self, context: &Context, positions: &[Position]) -> Result<Option<Distance>> {
+    pub fn counter(&mut self, command: &dyn Command, positions: &[Position]) -> Result<Option<Distance>> {
         let (Some(parts), mut total) = (self.coordinates(positions), [0; 2]) else { return Ok(None) };
         for parts in self.summands(parts) {
-            let (search, node) = self.searched(context, &parts, Need::Value)?;
+            let (search, node) = self.searched(command, &parts, Need::Value)?;
             let Some([least, most]) = search.counter(node) else { return Ok(None) };
             total = [total[0] + least, total[1] + most];
         }
@@ -303,17 +313,17 @@ impl LoopySource {
     }
 
     /// Searches each part of a position as far as any search goes, and stores what is found.
-    pub fn compute(&mut self, context: &Context, position: &Position) -> Result<()> {
+    pub fn compute(&mut self, command: &dyn Command, position: &Position) -> Result<()> {
         let parts = self.coordinates(std::slice::from_ref(position)).unwrap_or_default();
         if let [whole] = &self.summands(parts.clone())[..]
             && whole.len() > 1
         {
             let mut search = LoopySearch::new(&self.game, &whole[0], Trust::Tuned);
-            let node = search.node(whole, context.control())?;
-            search.settle_one(node, Need::Value, HORIZON.most as usize, context.control())?;
+            let node = search.node(whole, command.control())?;
+            search.settle_one(node, Need::Value, HORIZON.most as usize, command.control())?;
             (self.search, self.has_rows) = (Some(search), true);
             return Ok(());
         }
-        self.solve_rows(parts, true, context.control()).map(drop)
+        self.solve_rows(parts, true, command.control()).map(drop)
     }
 }

@@ -6,6 +6,7 @@
 pub mod access;
 pub mod build;
 pub mod check;
+pub mod coordinates;
 pub mod graph_search;
 pub mod lookups;
 pub mod loopy;

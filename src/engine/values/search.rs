@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::coordinates::coordinates;
 use super::graph_search::{Asker, GraphSearcher, Occasion};
 use super::plain_search::PlainSearcher;
 use crate::base::control::Control;
@@ -20,8 +21,6 @@ use crate::space::position::Position;
 const A_GLANCE: f64 = 0.02;
 /// About how many positions of a built-in game are searched in a second.
 const POSITIONS_A_SECOND: f64 = 100_000.0;
-/// The rules of a built-in game are walked only for piles below this.
-const LARGEST_PILE: u64 = 1 << 62;
 /// Values are kept for so many of a position's options, so that `moves` and `best` need no search of their own.
 const KEPT_OPTIONS: usize = 10_000;
 
@@ -53,22 +52,6 @@ pub fn may_end_within(game: &Game, position: &Position, seconds: f64) -> bool {
         |position: Vec<u64>| game.space.ranked().filter(|_| !is_unknown).map_or(0.0, |space| space.reach(&position));
     can_search(game)
         && coordinates(game, position).is_some_and(|position| reach(position) < seconds * POSITIONS_A_SECOND)
-}
-
-/// The coordinates that the rules take for a position, if it is not too large for them.
-pub fn coordinates(game: &Game, position: &Position) -> Option<Vec<u64>> {
-    let simplified = game.rules.simplified(position, game.statistic);
-    let mut coordinates = game.space.coordinates(simplified.as_ref().unwrap_or(position));
-    if !game.is_defined() {
-        let level = game.space.level(&coordinates);
-        coordinates.iter().chain([&level]).all(|&number| number < LARGEST_PILE).then_some(())?;
-        game.space.pad(&mut coordinates);
-    }
-    // A graph gets its canonical form only where it meets the store, as that is slow.
-    if !game.is_on_graphs() {
-        game.space.canonical(&mut coordinates);
-    }
-    Some(coordinates)
 }
 
 /// What a query allows the search of a position that no table will reach.

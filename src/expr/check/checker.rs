@@ -246,7 +246,9 @@ impl<'s> Checker<'s> {
 
     /// Their variables stay visible.
     pub fn clauses(&mut self, clauses: &[typed::Clause]) -> Result<Vec<Clause>> {
-        clauses.iter().map(|clause| self.clause(clause)).collect()
+        let mut checked = clauses.iter().map(|clause| self.clause(clause)).collect::<Result<Vec<_>>>()?;
+        super::part_bound::bound_partitions(&mut checked);
+        Ok(checked)
     }
 
     fn clause(&mut self, clause: &typed::Clause) -> Result<Clause> {

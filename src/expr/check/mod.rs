@@ -5,6 +5,7 @@ mod checker;
 mod definition;
 mod graphs;
 mod operators;
+mod part_bound;
 mod types;
 
 pub use checker::Scope;

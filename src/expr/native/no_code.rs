@@ -1,7 +1,7 @@
 //! What stands for machine code in a build without the feature `jit`: there is never any.
 
 use super::source::{Found, Source};
-use super::tally::Tally;
+use super::tally::View;
 
 /// It cannot be made.
 pub enum Machine {}
@@ -11,7 +11,7 @@ impl Machine {
         None
     }
 
-    pub fn run(&mut self, _position: &[u64], _: Option<&mut Tally>) -> bool {
+    pub fn run(&mut self, _position: &[u64], _: Option<&mut View>) -> bool {
         match *self {}
     }
 

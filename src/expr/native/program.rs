@@ -6,7 +6,7 @@ use super::flat::piles;
 #[cfg(not(feature = "jit"))]
 use super::no_code::Machine;
 use super::source::{Found, Source};
-use super::tally::Tally;
+use super::tally::View;
 use crate::base::limits::LIST;
 use crate::expr::ruleset::Board;
 
@@ -28,7 +28,7 @@ impl Program {
     }
 
     #[inline]
-    fn run(&mut self, mut position: &[u64], mut tally: Option<&mut Tally>) -> Option<()> {
+    fn run(&mut self, mut position: &[u64], mut tally: Option<&mut View>) -> Option<()> {
         let fits = || position.iter().all(|&pile| pile <= self.source.largest as u64);
         match &self.source.board {
             Board::Word => (position.len() == 1).then_some(())?,
@@ -54,8 +54,8 @@ impl Program {
 
     /// Looks up the options of a position, whose piles or parts are in the order that the rules see them.
     #[inline]
-    pub fn look_up(&mut self, position: &[u64], tally: &mut Tally) -> Option<Found> {
-        self.run(position, Some(tally))?;
+    pub fn look_up(&mut self, position: &[u64], mut tally: View) -> Option<Found> {
+        self.run(position, Some(&mut tally))?;
         Some(self.machine.found())
     }
 

@@ -7,7 +7,6 @@ use crate::expr::ruleset::Board;
 
 /// Moves, and what to do with their options.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "jit"), expect(dead_code, reason = "only the code generator reads it"))]
 pub struct Source {
     /// The kind of position.
     pub board: Board,
@@ -63,4 +62,9 @@ pub struct Found {
 impl Found {
     /// No option.
     pub const NOTHING: Self = Self { any: false, least_even: Nimber::MAX, greatest: 0 };
+
+    /// The remoteness of the position.
+    pub fn remoteness(self) -> Nimber {
+        if self.any { 1 + self.least_even.min(self.greatest) } else { 0 }
+    }
 }

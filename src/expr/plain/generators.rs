@@ -62,16 +62,26 @@ fn sieve(last: usize) -> Vec<i64> {
 }
 
 /// Each with its parts descending, from `[n]` to `[1, …, 1]`. A negative number has none, and 0 has the empty one.
-pub fn partitions(total: i64) -> impl Iterator<Item = Result<Value>> {
+pub fn partitions(total: i64, most_parts: i64) -> impl Iterator<Item = Result<Value>> {
     let first = (total >= 0).then(|| if total == 0 { Vec::new() } else { vec![total] });
-    successors(first, |parts| next_partition(parts)).map(Value::numbers)
+    successors(first, move |parts| next_partition(parts, most_parts)).map(Value::numbers)
 }
 
-/// Lowers the last part above 1, and deals what follows it into parts as large as that allows.
-fn next_partition(parts: &[i64]) -> Option<Vec<i64>> {
-    let lowered = parts.iter().rposition(|&part| part > 1)?;
+/// The place of the last part that can be lowered and still leave room for the rest, with the sum from there on.
+#[inline]
+pub fn part_to_lower(parts: &[i64], most_parts: i64) -> Option<(usize, i64)> {
+    let mut rest = 0;
+    let place = parts.iter().enumerate().rposition(|(place, &part)| {
+        rest += part;
+        rest <= (part - 1).saturating_mul(most_parts - place as i64)
+    })?;
+    Some((place, rest))
+}
+
+/// Lowers that part, and deals what follows it into parts as large as that allows.
+fn next_partition(parts: &[i64], most_parts: i64) -> Option<Vec<i64>> {
+    let (lowered, mut rest) = part_to_lower(parts, most_parts)?;
     let largest = parts[lowered] - 1;
-    let mut rest: i64 = parts[lowered..].iter().sum();
     let mut next = parts[..lowered].to_vec();
     while rest > 0 {
         next.push(largest.min(rest));

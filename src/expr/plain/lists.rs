@@ -70,7 +70,8 @@ impl Evaluator<'_> {
             }
             Node::Call(Function::Partitions, arguments) => {
                 let total = self.number(&arguments[0])?;
-                self.visit_all(generators::partitions(total), visit)
+                let most_parts = arguments.get(1).and_then(Expr::constant).unwrap_or(i64::MAX);
+                self.visit_all(generators::partitions(total, most_parts), visit)
             }
             Node::Call(Function::Subsets, arguments) => {
                 let (items, size) = (self.list(&arguments[0])?, self.number(&arguments[1])?);

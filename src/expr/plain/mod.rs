@@ -12,6 +12,8 @@ mod moves;
 mod value;
 
 pub use evaluator::{A_STEP, Evaluator, Host, NoHost};
+#[cfg(feature = "jit")]
+pub use generators::part_to_lower;
 pub use graph_moves::{graph_options, trace_move};
 pub use graphs::checked_colour;
 pub use moves::{effort, options};

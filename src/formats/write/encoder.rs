@@ -26,7 +26,10 @@ impl Columns {
 
     #[inline]
     pub fn cells<'a>(&'a self, row: BatchRow<'a>) -> impl Iterator<Item = Cell<'a>> {
-        self.places.iter().map(move |&place| row.cell(place))
+        self.places.iter().map(
+            #[inline(always)]
+            move |&place| row.cell(place),
+        )
     }
 
     /// The one column that a format of pairs writes: the last, leaving aside an outcome that was not asked for.

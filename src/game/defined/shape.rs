@@ -1,4 +1,4 @@
-//! Rules whose moves, taken all together, have a shape that a built-in game has.
+//! Rules whose moves, taken all together, have a shape with a solver of its own.
 //!
 //! Such rules get that shape's solver and its theorem on periods, so the shape is proved for every position.
 
@@ -8,9 +8,10 @@ use crate::base::limits;
 use crate::expr::native::flat::{FlatMove, Unrolling, flatten};
 use crate::expr::native::shapes::lowering::{by_any_amounts, by_one_token};
 use crate::expr::native::shapes::taking::{Leaves, takes};
+use crate::expr::native::shapes::whole_ray::{WholeRay, whole_rays};
 use crate::expr::ruleset::{ANY_SIZE, Board, Ruleset};
 use crate::game::code::{CLEARS, Code, SHRINKS, SPLITS};
-use crate::game::shape::Structure;
+use crate::game::shape::{Nimab, Structure};
 
 /// Every move is examined by itself, so even long loops are written out.
 const UNROLLING: Unrolling = Unrolling { items: 4096, moves: 4096 };
@@ -24,7 +25,8 @@ pub fn structure(rules: &Ruleset) -> Structure {
         Board::Heap => moves().and_then(|moves| of_one_heap(&moves)),
         Board::Piles { bounds, sorted, .. } if bounds.len() > 1 && bounds.iter().all(|sizes| *sizes == ANY_SIZE) => {
             let of_piles = if *sorted { of_sorted_piles } else { of_a_circle };
-            moves().and_then(|moves| of_piles(&moves, bounds.len()))
+            let of_rays = |moves: &[FlatMove]| (bounds.len() == 2).then(|| of_rays(moves, *sorted)).flatten();
+            moves().and_then(|moves| of_piles(&moves, bounds.len()).or_else(|| of_rays(&moves)))
         }
         Board::Piles { .. } | Board::Partition | Board::Word | Board::Graph { .. } => None,
     };
@@ -68,7 +70,29 @@ fn of_sorted_piles(moves: &[FlatMove], piles: usize) -> Option<Structure> {
         return sizes(&sets, piles).map(|(least, most)| Structure::Tokens(least..=most));
     }
     let (least, most) = sizes(&lowered_sets(moves, piles)?, piles)?;
-    (least == 1).then_some(Structure::AnyPiles(most))
+    Some(if least == 1 { Structure::AnyPiles(most) } else { Structure::SeveralPiles(least..=most) })
+}
+
+fn of_rays(moves: &[FlatMove], sorted: bool) -> Option<Structure> {
+    (moves.len() <= MOST_LOWERINGS).then_some(())?;
+    let rays = BTreeSet::from_iter(moves.iter().map(whole_rays).collect::<Option<Vec<_>>>()?.concat());
+    // Sorting an option swaps its piles, which changes nothing only if the rules treat both alike.
+    (!sorted || rays.iter().all(|ray| rays.contains(&ray.mirrored()))).then_some(())?;
+    let rays = Vec::from_iter(rays);
+    Some(as_nimab(&rays).map_or(Structure::Rays(rays), Structure::Nimab))
+}
+
+/// The game NIM(a,b) that has just these moves, if there is one.
+fn as_nimab(rays: &[WholeRay]) -> Option<Nimab> {
+    rays.iter().all(|ray| ray.step.iter().all(|&amount| amount <= 1)).then_some(())?;
+    let along = |step: [u64; 2]| rays.iter().filter(move |ray| ray.step == step).map(|ray| ray.first);
+    let (gap, take) = (along([1, 1]).map(|[i, j]| i.abs_diff(j)).max()?, along([1, 0]).map(|[_, j]| j).max()?);
+    let game = Nimab { a: gap + 1, b: take + 1 };
+    let own = game.rays()?;
+    // At twice the farthest start no two lines meet any more, so what agrees up to there agrees for ever.
+    let side = 2 * rays.iter().chain(&own).flat_map(|ray| ray.first).max()? + 2;
+    let allows = |rays: &[WholeRay], amounts| rays.iter().any(|ray| ray.takes(amounts));
+    (0..=side).all(|i| (0..=side).all(|j| allows(rays, [i, j]) == allows(&own, [i, j]))).then_some(game)
 }
 
 fn of_a_circle(moves: &[FlatMove], piles: usize) -> Option<Structure> {

@@ -30,6 +30,11 @@ pub struct Shipped {
 }
 
 impl Shipped {
+    /// Whether it can be played without `loopy`.
+    pub fn must_end(&self) -> bool {
+        !self.summary.ends_with("it needs `loopy`")
+    }
+
     /// The name with its parameters.
     pub fn usage(&self) -> String {
         self.text["define ".len()..].split(" on ").next().unwrap_or(self.name).replace(' ', "")

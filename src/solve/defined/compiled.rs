@@ -1,5 +1,6 @@
 //! Filling a table by the fast ways, with the search behind them.
 
+use super::parallel::{Parallel, Positions, Rates};
 use super::quick::Quick;
 use crate::base::error::{Error, Result};
 use crate::base::nimber::Nimber;
@@ -8,16 +9,11 @@ use crate::expr::native::tally::Tally;
 use crate::solve::method::Scope;
 use crate::solve::search::Search;
 use crate::solve::solver::{Progress, ValueSolver};
+use crate::space::partitions::nonzero_parts;
 use crate::space::rank::Ranker;
 
 /// The work between two looks at the budget and at Ctrl-C.
 const WORK_A_LOOK: u64 = 1 << 20;
-
-/// The work of a cell, and of each step of its machine code.
-pub struct Rates {
-    pub a_cell: u64,
-    pub a_step: u64,
-}
 
 /// A solver for a defined game.
 pub struct CompiledSolver {
@@ -33,6 +29,8 @@ pub struct CompiledSolver {
     rates: Rates,
     /// The work that the budget has yet to hear of.
     work: u64,
+    /// For as long as it solves most positions, with room for a batch of them.
+    parallel: Option<(Parallel, Positions)>,
 }
 
 impl CompiledSolver {
@@ -43,6 +41,7 @@ impl CompiledSolver {
         quick: Quick,
         rates: Rates,
         has_margin: bool,
+        parallel: Option<Parallel>,
     ) -> Self {
         let (tally, position, search) = (Tally::new(numbering.size() as usize), ranker.unrank(0), Search::new(&game));
         Self {
@@ -56,6 +55,7 @@ impl CompiledSolver {
             swept: has_margin.then_some(0),
             rates,
             work: 0,
+            parallel: parallel.map(|parallel| (parallel, Positions::default())),
         }
     }
 
@@ -105,9 +105,58 @@ impl CompiledSolver {
 }
 
 impl ValueSolver for CompiledSolver {
+    /// Large enough to share out, and yet a small part of what is done.
+    fn batch(&self) -> Option<usize> {
+        self.parallel.as_ref().map(|_| (self.rank / 16).clamp(64, 1 << 16).min(self.ranker.size() - self.rank) as usize)
+    }
+
     fn solve(&mut self, values: &mut [Nimber], known: usize, progress: &Progress) -> Result<()> {
+        let Some((mut parallel, mut positions)) = self.parallel.take() else {
+            return self.solve_in_order(values, known, progress);
+        };
+        let (stored, new) = values.split_at_mut(known);
+        self.solve_in_order(stored, known, progress)?;
+        self.list(new.len(), &mut positions);
+        let left = parallel.solve(&mut positions, new, (&self.numbering, &mut self.tally), progress)?;
+        let next = self.position.clone();
+        for &place in &left {
+            self.position = self.ranker.unrank(self.rank - (new.len() - place) as u64);
+            let cell = self.cell()?;
+            new[place] = self.find(cell, progress)?;
+            self.tally.set(cell, new[place]);
+        }
+        self.position = next;
+        self.parallel = (left.len() <= new.len() / 4 + 64).then_some((parallel, positions));
+        Ok(())
+    }
+}
+
+impl CompiledSolver {
+    #[inline]
+    fn cell(&self) -> Result<u64> {
+        self.numbering.number(&self.position).ok_or_else(|| Error::limit("a position has no cell"))
+    }
+
+    /// Goes past so many positions, and lists them.
+    fn list(&mut self, count: usize, positions: &mut Positions) {
+        positions.clear();
+        for _ in 0..count {
+            match self.numbering {
+                Numbering::Grid(_) => positions.push(&self.position, self.position.iter().sum()),
+                Numbering::Words(_) => positions.push(&self.position, self.position[0].ilog2().into()),
+                _ => {
+                    let parts = nonzero_parts(&self.position);
+                    positions.push(parts, parts.iter().sum());
+                }
+            }
+            self.rank += 1;
+            self.ranker.advance(self.rank, &mut self.position);
+        }
+    }
+
+    fn solve_in_order(&mut self, values: &mut [Nimber], known: usize, progress: &Progress) -> Result<()> {
         for (index, value) in values.iter_mut().enumerate() {
-            let cell = self.numbering.number(&self.position).ok_or_else(|| Error::limit("a position has no cell"))?;
+            let cell = self.cell()?;
             if index >= known {
                 *value = self.find(cell, progress)?;
             }

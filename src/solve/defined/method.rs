@@ -3,9 +3,11 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::compiled::{CompiledSolver, Rates};
+use super::compiled::CompiledSolver;
 use super::division::{Division, Setting, Shapes};
-use super::quick::Quick;
+use super::effort::mean_effort;
+use super::parallel::{Parallel, Rates};
+use super::quick::{Quick, walking};
 use super::{cones, direction};
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -13,7 +15,7 @@ use crate::expr::native::flat::{FlatMove, as_rules};
 use crate::expr::native::numbering::Numbering;
 use crate::expr::plain;
 use crate::expr::ruleset::{Board, Ruleset};
-use crate::game::defined::as_rules_see;
+
 use crate::solve::method::{Method, Scope};
 use crate::solve::plain::{ByRules, LONG_SECONDS};
 use crate::solve::solver::Solver;
@@ -21,6 +23,8 @@ use crate::space::field::Field;
 
 /// The work of a cell, besides that of its moves.
 const A_CELL: f64 = 40.0;
+/// A smaller table does not repay compiling for each core.
+const SMALLEST_SHARED: u64 = 1 << 15;
 
 /// Any game that is written in the rule language, by machine code and shapes.
 pub struct ByDefinition {
@@ -69,7 +73,7 @@ impl ByDefinition {
     fn nanoseconds(&self, scope: &Scope) -> (f64, bool) {
         let (Self { division, numbering, margin, .. }, board) = (self, &self.rules.board);
         let listed: Vec<FlatMove> = division.amounts.iter().map(|(_, step)| step.clone()).collect();
-        let [walked, listed] = [&division.walked, &listed].map(|moves| effort(&as_rules(board, moves), scope));
+        let [walked, listed] = [&division.walked, &listed].map(|moves| mean_effort(&as_rules(board, moves), scope));
         let (per_option, per_step) = self.rates();
         let walking = per_option * walked.options + per_step * walked.steps + walked.arithmetic;
         let cell = A_CELL + walking + 0.5 * listed.options + self.work_of_sets(scope);
@@ -123,41 +127,17 @@ impl Method for ByDefinition {
             a_cell: (A_CELL + self.work_of_sets(&scope)) as u64,
             a_step: (self.rates().0 / 2.0).clamp(1.0, 4.0) as u64,
         };
-        Ok(Solver::Values(Box::new(CompiledSolver::new(scope, numbering.clone(), quick, rates, !margin.is_empty()))))
+        // Shapes carry sets from one position to the next, and each heap needs the one before.
+        let is_shared = !division.has_shapes()
+            && margin.is_empty()
+            && rules.board != Board::Heap
+            && scope.size() >= SMALLEST_SHARED;
+        let statistic = scope.game.statistic;
+        let source = is_shared.then(|| walking(&rules.board, division.walked.clone(), numbering, statistic, largest));
+        let parallel = source.and_then(|source| Parallel::new(&source, statistic, rates));
+        let solver = CompiledSolver::new(scope, numbering.clone(), quick, rates, !margin.is_empty(), parallel);
+        Ok(Solver::Values(Box::new(solver)))
     }
-}
-
-/// Where the sampled positions lie, in 97ths of the table: a prime, so that they fall on no pattern of a grid.
-const SAMPLES: [u64; 5] = [87, 48, 10, 68, 29];
-
-/// The mean work of listing one position's options.
-#[derive(Clone, Copy, Default)]
-struct MeanEffort {
-    options: f64,
-    steps: f64,
-    arithmetic: f64,
-    /// Whether a position had too many steps to count, so that the means are too low.
-    is_cut_short: bool,
-}
-
-/// Samples the positions of a scope under some of its game's moves.
-fn effort(rules: &Ruleset, scope: &Scope) -> MeanEffort {
-    // The fewer the positions, the more steps each may take before the table is out of a query's reach.
-    let most = (2_000_000_000 / scope.size()).clamp(20_000, 1_000_000);
-    let mut mean = MeanEffort::default();
-    for share in SAMPLES.into_iter().filter(|_| !rules.moves.is_empty()) {
-        let position = scope.ranker.unrank((scope.size() - 1) * share / 97);
-        let position = as_rules_see(&rules.board, &position).unwrap_or_default();
-        let effort = plain::effort(rules, &position, most);
-        let [options, steps, arithmetic] = [effort.options, effort.steps, effort.arithmetic].map(|count| count as f64);
-        if effort.steps >= most {
-            return MeanEffort { options, steps, arithmetic, is_cut_short: true };
-        }
-        mean.options += options / SAMPLES.len() as f64;
-        mean.steps += steps / SAMPLES.len() as f64;
-        mean.arithmetic += arithmetic / SAMPLES.len() as f64;
-    }
-    mean
 }
 
 /// The margin may make the grid this many times as large.

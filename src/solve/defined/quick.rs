@@ -28,6 +28,28 @@ pub struct Quick {
     union: Union,
 }
 
+/// The value of a position whose options' values have this mex.
+#[inline]
+pub fn value_of_mex(statistic: Statistic, mex: Nimber, has_option: impl FnOnce() -> bool) -> Nimber {
+    match mex {
+        0 if statistic.is_misere() && !has_option() => 1,
+        _ if statistic.is_outcome() => mex.min(1),
+        _ => mex,
+    }
+}
+
+/// The program that walks some moves, and looks up what a statistic needs of their options.
+pub fn walking(
+    board: &Board,
+    moves: Vec<FlatMove>,
+    numbering: &Numbering,
+    statistic: Statistic,
+    largest: i64,
+) -> Source {
+    let output = if statistic == Statistic::Remoteness { Output::Extremes } else { Output::Marks };
+    Source { board: board.clone(), moves, output: output(numbering.clone()), largest }
+}
+
 /// The move that lists one shape's bounds.
 fn bounds_of(index: usize, clauses: &[Clause], base: &[Expr], ends: [Expr; 2]) -> FlatMove {
     let listed = [number(index as i64)].into_iter().chain(base.iter().cloned()).chain(ends);
@@ -59,8 +81,8 @@ impl Quick {
             }
             cones = (!division.cones.is_empty()).then(|| Cones::new(grid, &division.cones));
         }
-        let output = if statistic == Statistic::Remoteness { Output::Extremes } else { Output::Marks };
-        let walked = compile(division.walked, output(numbering.clone()), largest)?;
+        let Source { moves, output, .. } = walking(board, division.walked, numbering, statistic, largest);
+        let walked = compile(moves, output, largest)?;
         let bounds = compile(bounds, Output::Numbers, largest)?;
         Some(Self { statistic, walked, bounds, rays, amounts, cones, union: Union::default() })
     }
@@ -70,7 +92,7 @@ impl Quick {
     pub fn value(&mut self, position: &[u64], cell: u64, tally: &mut Tally) -> Result<Option<Nimber>> {
         tally.next_position();
         self.union.reset(tally.ceiling() / 64);
-        let walked = self.walked.as_mut().map_or(Some(Found::NOTHING), |walked| walked.look_up(position, tally));
+        let walked = self.walked.as_mut().map_or(Some(Found::NOTHING), |walked| walked.look_up(position, tally.view()));
         let Some(mut found) = walked else { return Ok(None) };
         if let Some(cones) = &mut self.cones {
             cones.go_to(position, cell);
@@ -95,18 +117,13 @@ impl Quick {
     #[inline]
     fn conclude(&self, found: Found, tally: &Tally) -> Nimber {
         if self.statistic == Statistic::Remoteness {
-            let found = self.union.extremes(found);
-            return if found.any { 1 + found.least_even.min(found.greatest) } else { 0 };
+            return self.union.extremes(found).remoteness();
         }
         let mex = match &self.amounts[..] {
             [] => self.union.mex(|value| tally.is_marked(value)),
             lists => self.union.mex(|value| tally.is_marked(value) || lists.iter().any(|list| list.is_marked(value))),
         };
-        match mex {
-            0 if self.statistic.is_misere() && !found.any && self.union.is_empty() => 1,
-            _ if self.statistic.is_outcome() => mex.min(1),
-            _ => mex,
-        }
+        value_of_mex(self.statistic, mex, || found.any || !self.union.is_empty())
     }
 
     /// Takes note of a position's value, however it was found. Positions come in the table's order.

@@ -22,6 +22,7 @@ use crate::solve::search::keys::Keys;
 use crate::solve::search::lister::Lister;
 use crate::space::rank::Ranker;
 
+/// The number of a position in a window.
 pub type Node = u32;
 
 /// The positions between two looks at the budget and at Ctrl-C.

@@ -14,6 +14,7 @@ use super::tree::{Tree, require_memory, require_room};
 use super::watchdog::Watchdog;
 use crate::base::block::BLOCK_LEN;
 use crate::base::error::Result;
+use crate::store::bundle;
 use crate::store::codec::Packed;
 use crate::store::errors::{dropped, interrupted, not_written, unless_damaged};
 use crate::store::files::{WithPath, parent, remove, rename, sync_folder};
@@ -77,7 +78,10 @@ impl LockedTable {
                 return Err(dropped(&manifest.name));
             }
             let mut blocks = vec![tree.read(wanted, manifest.count(wanted))?];
-            let others = (indices.start..indices.end.min(manifest.blocks())).filter(|&index| index != wanted);
+            // A scan of short blocks takes many more at a time.
+            let is_short_scan = indices.end > wanted + 1 && bundle::suits(&blocks[0]);
+            let end = if is_short_scan { bundle::index_of(wanted) + bundle::BLOCKS } else { indices.end };
+            let others = (indices.start..end.min(manifest.blocks())).filter(|&index| index != wanted);
             // A fault in a block that nobody has asked for yet is no error.
             blocks.extend(others.map_while(|index| tree.read(index, manifest.count(index)).ok()));
             Ok(blocks)
@@ -173,7 +177,7 @@ impl LockedTable {
             return layout::declare(path, manifest, Layout::Tree);
         };
         let payload = blocks.iter().map(|block| block.bytes.len() as u64).sum();
-        let write = |tree: &mut Tree| blocks.iter().try_for_each(|block| tree.write(block)).map(|()| manifest.clone());
+        let write = |tree: &mut Tree| tree.write(blocks).map(|()| manifest.clone());
         let read_back =
             |tree: &mut Tree| blocks.iter().try_for_each(|block| tree.read(block.index, block.count).map(drop));
         self.write_tree(path, payload, is_new, write, read_back)?.remove_shorter(first.index, first.count)

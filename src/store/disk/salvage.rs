@@ -8,6 +8,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::knowledge::Knowledge;
 use crate::base::limits;
+use crate::store::bundle::{self, Bundle};
 use crate::store::codec::Packed;
 use crate::store::entry::{self, Entry};
 use crate::store::files::{files_below, read_part};
@@ -76,7 +77,9 @@ impl Salvage {
         let last_block = limits::TABLE.most / BLOCK_LEN as u64 - 1;
         let unreadable = each_chunk(&files, control, |file, start, bytes| {
             for (at, header) in record::find_all(table, bytes) {
-                if header.block <= last_block && (1..=BLOCK_LEN).contains(&(header.count as usize)) {
+                let is_bundle =
+                    header.count as usize == bundle::COUNT && bundle::index_of(header.block) == header.block;
+                if header.block <= last_block && (is_bundle || (1..=BLOCK_LEN).contains(&(header.count as usize))) {
                     places.insert(header.id(), (file, start + at as u64));
                 }
             }
@@ -97,7 +100,7 @@ impl Salvage {
 
     /// The rank after the last value that any record speaks of.
     pub fn extent(&self) -> u64 {
-        self.places.keys().next_back().map_or(0, |&(index, count, _)| index * BLOCK_LEN as u64 + count as u64)
+        self.places.keys().map(|&(index, count, _)| index * BLOCK_LEN as u64 + count as u64).max().unwrap_or(0)
     }
 
     /// The longest sound version of a block, if one can be read.
@@ -107,16 +110,22 @@ impl Salvage {
 
     /// The same, telling a disk that refuses from a block that is not there.
     pub fn try_block(&self, index: u64) -> Result<Option<Packed>> {
-        let pieces = self.places.range((index, 0, 0)..(index + 1, 0, 0)).map(|(id, _)| *id);
+        if let Some(bundle) = self.joined(bundle::index_of(index), bundle::COUNT)? {
+            return Ok(Bundle::new(bundle).block(index));
+        }
+        let pieces = self.places.range((index, 0, 0)..(index, BLOCK_LEN + 1, 0)).map(|(id, _)| *id);
         for (_, count, _) in pieces.rev().filter(|&(_, _, piece)| piece == 0) {
-            let fetch = |piece| match self.places.get(&(index, count, piece)) {
-                Some(&(file, offset)) => read(&self.files[file], offset, LONGEST),
-                None => Ok(None),
-            };
-            if let Some(packed) = record::join(&self.table, index, count, fetch)? {
+            if let Some(packed) = self.joined(index, count)? {
                 return Ok(Some(packed));
             }
         }
         Ok(None)
+    }
+
+    fn joined(&self, index: u64, count: usize) -> Result<Option<Packed>> {
+        record::join(&self.table, index, count, |piece| match self.places.get(&(index, count, piece)) {
+            Some(&(file, offset)) => read(&self.files[file], offset, LONGEST),
+            None => Ok(None),
+        })
     }
 }

@@ -12,9 +12,11 @@ use std::time::Duration;
 use super::layout::TREE;
 use super::log_end::{LOG, LogEnd, SEGMENT};
 use super::watchdog::Watchdog;
+use crate::base::block::BLOCK_LEN;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::machine::{free_disk, require_reserve};
 use crate::base::text::bytes;
+use crate::store::bundle::{self, Bundle};
 use crate::store::codec::Packed;
 use crate::store::errors::{damaged, lost_block};
 use crate::store::files::{exists, files_below, list, remove, require_file_size, size, sync_file, write_error};
@@ -43,6 +45,8 @@ pub struct Tree {
     /// The end of the log, if it could not be looked at while the tree was open.
     unchecked_end: Option<LogEnd>,
     traffic: usize,
+    /// The one that was read last.
+    bundle: Option<Bundle>,
 }
 
 /// Makes calls into sled, so that a panic, an endless loop and an error each come out as what they mean.
@@ -196,7 +200,13 @@ impl Tree {
     fn start(guard: Guard) -> Result<Self> {
         let config = sled::Config::new().path(guard.path()).cache_capacity(CACHE).flush_every_ms(None);
         let db = guard.call(move || config.open()).inspect_err(|_| guard.await_silence())?;
-        Ok(Self { db: Some(db), guard: Guard { allowance: ALLOWANCE, ..guard }, unchecked_end: None, traffic: 0 })
+        Ok(Self {
+            db: Some(db),
+            guard: Guard { allowance: ALLOWANCE, ..guard },
+            unchecked_end: None,
+            traffic: 0,
+            bundle: None,
+        })
     }
 
     fn call<R>(&self, call: impl FnOnce(&sled::Db) -> sled::Result<R>) -> Result<R> {
@@ -210,17 +220,31 @@ impl Tree {
 
     /// A block that must be there.
     pub fn read(&mut self, index: u64, count: usize) -> Result<Packed> {
+        let bundled = |tree: &Self| tree.bundle.as_ref()?.block(index).filter(|_| count == BLOCK_LEN);
+        if let Some(packed) = bundled(self).map_or_else(|| self.joined(index, count), |packed| Ok(Some(packed)))? {
+            return Ok(packed);
+        }
+        self.bundle = self.joined(bundle::index_of(index), bundle::COUNT)?.map(Bundle::new);
+        bundled(self).ok_or_else(|| lost_block(&self.guard.table, index))
+    }
+
+    fn joined(&mut self, index: u64, count: usize) -> Result<Option<Packed>> {
         let table = &self.guard.table;
         let packed =
             self.call(|db| record::join(table, index, count, |piece| db.get(record::key(index, count, piece))))?;
-        let packed = packed.ok_or_else(|| lost_block(table, index))?;
-        self.traffic += packed.bytes.len();
+        self.traffic += packed.as_ref().map_or(0, |packed| packed.bytes.len());
         Ok(packed)
     }
 
-    pub fn write(&mut self, packed: &Packed) -> Result<()> {
-        let mut records = record::split(&self.guard.table, packed);
-        self.call(|db| records.try_for_each(|(key, record)| db.insert(key, record).map(drop)))
+    /// Writes consecutive blocks.
+    pub fn write(&mut self, blocks: &[Packed]) -> Result<()> {
+        for (run, bundle) in bundle::runs(blocks) {
+            for packed in bundle.as_ref().map_or(run, std::slice::from_ref) {
+                let mut records = record::split(&self.guard.table, packed);
+                self.call(|db| records.try_for_each(|(key, record)| db.insert(key, record).map(drop)))?;
+            }
+        }
+        Ok(())
     }
 
     /// The record at a place.

@@ -3,6 +3,7 @@
 #[cfg(feature = "jit")]
 mod code;
 mod games;
+mod kernels;
 mod positions;
 mod random_rules;
 mod recognition;

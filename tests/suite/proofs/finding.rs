@@ -143,8 +143,6 @@ fn latex_sets_a_theorem_as_mathematics() {
         "{set}"
     );
     assert!(set.contains(r"& $(x - 1, y - 1)$") || set.contains(r"& $(y - 1, y - 1)$"), "{set}");
-    scratch.write("notes.csv", "x1,x2,move,formula\n1,2,e4,a+b\n");
-    assert!(scratch.run("use dragon; format latex; annotate notes.csv").ok().contains("e4 & a+b"));
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn a_proof_outlives_its_process() {
     assert_eq!(Vec::from_iter(listed.lines().skip(1)), rows);
     let ran = scratch.run_shell("grundydb -v --game 'outcome(circular(4,2))' count 'max<=10^20' value=0");
     assert!(ran.status == 0 && ran.err.contains("proof"), "{ran:?}");
-    assert!(scratch.run("use wythoff; verify").err.contains("proved 2 stored proofs again"));
+    assert!(scratch.run("use wythoff; verify").err.contains("proved 3 stored proofs again"));
     scratch.run("use nim(2); prove value=0 iff x1<x2").fails_with("wrong at 0 0");
     scratch.run("use nim(2); prove value = x1*x2").fails_with("outside the method");
 }

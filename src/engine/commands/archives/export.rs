@@ -115,8 +115,7 @@ impl Contents {
     }
 
     fn of_all(context: &Context) -> Result<Self> {
-        let mut contents = Self::default();
-        contents.positions = context.catalog.folder.position_owners()?;
+        let mut contents = Self { positions: context.catalog.folder.position_owners()?, ..Self::default() };
         contents.positions.iter().try_for_each(|owner| require_known(context, owner))?;
         for listed in context.catalog.folder.tables()?.into_iter().filter(|listed| listed.owner().is_none()) {
             require_known(context, &listed.name)?;

@@ -10,6 +10,7 @@ use crate::base::text::joined;
 use crate::engine::catalog::games;
 use crate::engine::context::Context;
 use crate::game::Game;
+use crate::game::shipped::Shipped;
 use crate::space::notation::Style;
 
 /// A game with one or two parameters is tried with each of these.
@@ -40,7 +41,7 @@ fn existing(context: &Context, names: impl IntoIterator<Item = String>) -> Resul
 impl<'a> Roster<'a> {
     pub fn new(context: &'a Context) -> Result<Self> {
         let mut defined = Vec::new();
-        for name in games::defined_names(context)? {
+        for name in games::defined_names(context, Shipped::must_end)? {
             let with_one = ARGUMENTS.map(|first| format!("{name}({first})"));
             let with_two = ARGUMENTS.map(|first| ARGUMENTS.map(|second| format!("{name}({first},{second})")));
             for names in [&[name.clone()][..], &with_one, with_two.as_flattened()] {

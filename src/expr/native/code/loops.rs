@@ -47,7 +47,7 @@ impl<'a> Emitter<'a> {
                 let item = this.value(item)?;
                 body(this, item)
             }),
-            Node::Call(Function::Partitions, arguments) => self.each_partition(&arguments[0], body),
+            Node::Call(Function::Partitions, arguments) => self.each_partition(arguments, body),
             Node::Call(Function::Subsets, arguments) => self.each_subset(&arguments[0], &arguments[1], body),
             Node::Call(Function::Tuples, arguments) => self.each_tuple(&arguments[0], body),
             _ => {
@@ -87,10 +87,11 @@ impl<'a> Emitter<'a> {
         Some(())
     }
 
-    fn each_partition(&mut self, n: &Expr, body: &mut Body<'_, 'a>) -> Option<()> {
-        let n = self.number(n)?;
+    fn each_partition(&mut self, arguments: &[Expr], body: &mut Body<'_, 'a>) -> Option<()> {
+        let n = self.number(&arguments[0])?;
+        let most_parts = self.constant(arguments.get(1).and_then(Expr::constant).unwrap_or(i64::MAX));
         let n = self.at_least(n, 0);
-        self.each_state(routines::next_partition, [n.value; 2], n.most, &mut |this, parts| {
+        self.each_state(routines::next_partition, [n.value, most_parts], n.most, &mut |this, parts| {
             body(this, Item::Stored(parts))
         })
     }

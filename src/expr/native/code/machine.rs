@@ -10,7 +10,7 @@ use super::entry;
 use super::workspace::{Workspace, header};
 use crate::base::limits::MOVES;
 use crate::expr::native::source::{Found, Output, Source};
-use crate::expr::native::tally::Tally;
+use crate::expr::native::tally::View;
 
 type Entry = unsafe extern "C" fn(*mut i64, *mut Workspace, *const u32, *mut u32, u64) -> u64;
 
@@ -73,13 +73,13 @@ impl Machine {
 
     /// Goes through the moves of a position, and says whether it got through.
     #[inline]
-    pub fn run(&mut self, position: &[u64], tally: Option<&mut Tally>) -> bool {
+    pub fn run(&mut self, position: &[u64], tally: Option<&mut View>) -> bool {
         (self.work.arena[header::FUEL], self.work.arithmetic) = (FUEL, 0);
         self.work.arena[header::IS_FULL] = 0;
         self.work.arena[header::LENGTH] = position.len() as i64;
         let Some(words) = self.work.room(header::POSITION as i64, position.len() as i64) else { return false };
         words.iter_mut().zip(position).for_each(|(word, &pile)| *word = pile as i64);
-        let (cells, marks, round) = tally.map_or((&[][..], &mut [][..], 0), Tally::parts);
+        let (cells, marks, round) = tally.map_or((&[][..], &mut [][..], 0), View::parts);
         assert!(cells.len() as u64 >= self.cells, "the tally has a cell for every number");
         let arena = self.work.arena.as_mut_ptr();
         // SAFETY: the code checks each index of a list, the room in each region, and each option against its numbering,

@@ -181,20 +181,42 @@ fn number(code: &mut Emitter, numbering: &Numbering, position: Item, no_move: Bl
     match numbering {
         Numbering::Grid(grid) if !grid.sorted || grid.axes.len() <= NETWORK => {
             let piles = piles_of(code, position, grid.axes.len())?;
-            Some(grid_number(code, grid, &piles, no_move))
+            Some(grid_number(code, grid, &piles, grid.sorted, no_move))
+        }
+        Numbering::Grid(grid)
+            if let Some(piles) = position.numbers().filter(|piles| piles.len() == grid.axes.len()) =>
+        {
+            // Most moves on many sorted piles leave them in order.
+            let (unsorted, after) = (code.builder.create_block(), code.builder.create_block());
+            let zero = code.constant(0);
+            let result = code.register(zero);
+            for pair in piles.windows(2) {
+                let falls = code.builder.ins().icmp(IntCC::SignedGreaterThan, pair[0].value, pair[1].value);
+                code.leave_if(falls, unsorted);
+            }
+            let number = grid_number(code, grid, &piles, false, no_move);
+            code.builder.def_var(result, number);
+            code.builder.ins().jump(after, &[]);
+            code.builder.switch_to_block(unsorted);
+            let number = number_by_routine(code, position, no_move)?;
+            code.builder.def_var(result, number);
+            code.continue_at(after);
+            Some(code.builder.use_var(result))
         }
         Numbering::Words(longest) if let Some(word) = code.letters_of(&position) => {
             code.give_up_when(word.count, IntCC::UnsignedGreaterThan, (*longest).into());
             Some(code.word_number(word))
         }
-        _ => {
-            let list = code.stored(position, 1)?;
-            let number = code.call(routines::place, &[list.start, list.count]);
-            let is_illegal = code.is(number, IntCC::Equal, ILLEGAL);
-            code.leave_if(is_illegal, no_move);
-            Some(number)
-        }
+        _ => number_by_routine(code, position, no_move),
     }
+}
+
+fn number_by_routine(code: &mut Emitter, position: Item, no_move: Block) -> Option<Value> {
+    let list = code.stored(position, 1)?;
+    let number = code.call(routines::place, &[list.start, list.count]);
+    let is_illegal = code.is(number, IntCC::Equal, ILLEGAL);
+    code.leave_if(is_illegal, no_move);
+    Some(number)
 }
 
 fn piles_of(code: &mut Emitter, position: Item, count: usize) -> Option<Vec<Number>> {
@@ -211,7 +233,7 @@ fn piles_of(code: &mut Emitter, position: Item, count: usize) -> Option<Vec<Numb
     (0..count as i64).map(pile).collect()
 }
 
-fn grid_number(code: &mut Emitter, grid: &Grid, piles: &[Number], no_move: Block) -> Value {
+fn grid_number(code: &mut Emitter, grid: &Grid, piles: &[Number], sorts: bool, no_move: Block) -> Value {
     let (off_grid, on_grid) = (code.builder.create_block(), code.builder.create_block());
     let mut offsets = Vec::new();
     for (pile, axis) in piles.iter().zip(&grid.axes) {
@@ -233,7 +255,7 @@ fn grid_number(code: &mut Emitter, grid: &Grid, piles: &[Number], no_move: Block
     code.builder.ins().jump(code.give_up, &[]);
 
     code.builder.switch_to_block(on_grid);
-    for end in (1..offsets.len()).filter(|_| grid.sorted) {
+    for end in (1..offsets.len()).filter(|_| sorts) {
         for upper in (1..=end).rev() {
             let (a, b) = (offsets[upper - 1], offsets[upper]);
             (offsets[upper - 1], offsets[upper]) = (code.builder.ins().umin(a, b), code.builder.ins().umax(a, b));

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::workspace::{Workspace, width};
 use crate::expr::arithmetic;
 use crate::expr::native::numbering::Place;
+use crate::expr::plain::part_to_lower;
 use crate::expr::tree::{Binary, Unary};
 
 /// A function of up to four words.
@@ -180,13 +181,13 @@ pub const DONE: i64 = -1;
 
 /// Turns a partition of so many parts into the next, largest parts first, and counts its parts.
 /// With [`DONE`] for that count it writes the first.
-pub fn next_partition(work: &mut Workspace, [region, count, n, _]: [i64; 4]) -> Option<i64> {
+pub fn next_partition(work: &mut Workspace, [region, count, n, most_parts]: [i64; 4]) -> Option<i64> {
     work.spend(1)?;
-    let parts = work.room(region, n)?;
+    let parts = work.room(region, n.min(most_parts))?;
     let (mut filled, mut left, mut largest) = (0, n, n);
     if count != DONE {
-        let Some(last) = parts[..count as usize].iter().rposition(|&part| part > 1) else { return Some(DONE) };
-        (filled, left, largest) = (last, parts[last] + count - 1 - last as i64, parts[last] - 1);
+        let Some((last, rest)) = part_to_lower(&parts[..count as usize], most_parts) else { return Some(DONE) };
+        (filled, left, largest) = (last, rest, parts[last] - 1);
     }
     while left > 0 {
         parts[filled] = largest.min(left);

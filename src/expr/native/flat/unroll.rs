@@ -170,6 +170,16 @@ impl Unroller {
                 self.bindings.insert(slot, atom);
                 go_on(self, left)?;
             }
+            Clause::For(slot, _) if let Some((total, most)) = few_parts(&value).filter(|_| unrolling.is_some()) => {
+                let total = self.atom(total, left);
+                let shared = left.len();
+                for count in 0..=most {
+                    let parts = self.deal(total.clone(), count, left);
+                    self.bindings.insert(slot, typed(Node::List(parts), Type::Partition));
+                    go_on(self, left)?;
+                    left.truncate(shared);
+                }
+            }
             Clause::For(slot, _) => {
                 let written = unrolling.and_then(|folder| written_out(&value, folder));
                 let Some((items, end)) = written.filter(|(items, _)| !items.is_empty() || !may_fail(left)) else {
@@ -226,6 +236,25 @@ impl Unroller {
         variable(slot)
     }
 
+    /// Opens the loops that deal a total into so many parts, largest first, and gives those parts.
+    fn deal(&mut self, mut rest: Expr, count: i64, left: &mut Vec<Clause>) -> Vec<Expr> {
+        if count <= 1 {
+            let comparison = if count == 0 { Comparison::Equal } else { Comparison::Greater };
+            left.push(Clause::If(compare(comparison, rest.clone(), number(0))));
+        }
+        let mut parts: Vec<Expr> = Vec::new();
+        for later in (1..count).rev() {
+            let least = binary(Binary::Divide, binary(Binary::Add, rest.clone(), number(later)), number(later + 1));
+            let most = binary(Binary::Subtract, rest.clone(), number(later));
+            let most = parts.last().into_iter().fold(most, |most, before| binary(Binary::Min, most, before.clone()));
+            let part = self.count_through([least, most], left);
+            rest = self.atom(binary(Binary::Subtract, rest, part.clone()), left);
+            parts.push(part);
+        }
+        parts.extend((count > 0).then_some(rest));
+        parts
+    }
+
     /// Opens the loops that choose so many items of a list, and gives those items.
     fn choose(&mut self, list: Expr, size: i64, left: &mut Vec<Clause>) -> Option<Vec<Expr>> {
         let item_type = list.ty.item()?.clone();
@@ -272,6 +301,12 @@ fn written_out(list: &Expr, folder: Folder) -> Option<(Vec<Expr>, Option<Expr>)>
     let fixed = pair.iter().position(|end| end.constant().is_some())?;
     let longest = typed(Node::Range(Box::new([ends[0].clone(), pair[fixed].clone()])), list.ty.clone());
     Some((folder.items(&longest).filter(|items| !items.is_empty())?, Some(pair[1 - fixed].clone())))
+}
+
+/// The total and the most parts, if this lists partitions of so few parts that each number of them may have its own loops.
+fn few_parts(list: &Expr) -> Option<(Expr, i64)> {
+    let Node::Call(Function::Partitions, arguments) = &list.node else { return None };
+    Some((arguments[0].clone(), arguments.get(1)?.constant().filter(|&most| most <= 6)?))
 }
 
 /// The ends of each, if this is a list of ranges.

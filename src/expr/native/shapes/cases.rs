@@ -22,7 +22,7 @@ pub struct LinearMove<'m> {
 impl<'m> LinearMove<'m> {
     /// The move, if it is linear. The position has so many piles.
     pub fn new(step: &'m FlatMove, piles: usize) -> Option<Self> {
-        let mut case = Case((0..piles).map(|pile| (pile, Linear::from(pile))).collect());
+        let mut case = Case::at((0..piles).map(Linear::from));
         let mut loops = Vec::new();
         for clause in &step.clauses {
             match clause {
@@ -47,7 +47,7 @@ impl<'m> LinearMove<'m> {
 
     /// Whether the move leads from this position to an option with the `wanted` piles. Those must fix every loop.
     pub fn allows(&self, position: &[Linear], wanted: &[(usize, Linear)]) -> Option<bool> {
-        let mut case = Case(position.iter().cloned().enumerate().collect());
+        let mut case = Case::at(position.iter().cloned());
         for (pile, size) in wanted {
             let (slot, form) = (self.loop_of(*pile)?, &self.option[*pile]);
             let mut rest = size.clone().plus(-form.constant());
@@ -78,10 +78,15 @@ impl<'m> LinearMove<'m> {
 }
 
 /// The value of each variable throughout a family.
-struct Case(FxHashMap<Slot, Linear>);
+pub struct Case(FxHashMap<Slot, Linear>);
 
 impl Case {
-    fn value(&self, expr: &Expr) -> Option<Linear> {
+    /// The family of positions with these piles.
+    pub fn at(piles: impl IntoIterator<Item = Linear>) -> Self {
+        Self(piles.into_iter().enumerate().collect())
+    }
+
+    pub fn value(&self, expr: &Expr) -> Option<Linear> {
         let value = match &expr.node {
             Node::Number(number) => Some(Linear::number(*number)),
             Node::Variable(slot) => self.0.get(slot).cloned(),
@@ -106,7 +111,7 @@ impl Case {
         value.filter(Linear::is_gentle)
     }
 
-    fn holds(&self, condition: &Expr) -> Option<bool> {
+    pub fn holds(&self, condition: &Expr) -> Option<bool> {
         match &condition.node {
             Node::Not(inner) => Some(!self.holds(inner)?),
             Node::Logic(logic, pair) => match (logic, self.holds(&pair[0])?) {
@@ -143,7 +148,7 @@ impl Case {
     }
 
     /// Whether the expression is at least the bound. It may be a floored quotient, which is not itself linear.
-    fn reaches(&self, expr: &Expr, bound: &Linear) -> Option<bool> {
+    pub fn reaches(&self, expr: &Expr, bound: &Linear) -> Option<bool> {
         match &expr.node {
             Node::Binary(Binary::Divide, pair) => {
                 self.reaches(&pair[0], &bound.times(&pair[1].constant().filter(|&divisor| divisor > 0)?.into()))

@@ -6,3 +6,4 @@ mod linear;
 pub mod lowering;
 pub mod ray;
 pub mod taking;
+pub mod whole_ray;

@@ -1,7 +1,10 @@
 //! The solver for take-and-break games, which goes by stretches wherever it can.
 
+use std::cell::RefCell;
+
 use super::heaps::Heaps;
 use super::stretch::{Stretch, Witnesses};
+use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::nimber::Nimber;
 use crate::game::code::Code;
@@ -10,6 +13,8 @@ use crate::solve::solver::{Progress, Solver, ValueSolver};
 
 /// The work between two looks at the budget and at Ctrl-C.
 const WORK_A_LOOK: u64 = 1 << 20;
+/// The heaps that are solved for an estimate.
+const SAMPLED: u64 = 1 << 15;
 
 /// Taking from a heap and splitting it.
 pub struct BySparseSpace(pub Code);
@@ -23,9 +28,11 @@ impl Method for BySparseSpace {
         8.0 * scope.size() as f64
     }
 
-    /// Nothing says beforehand whether a game is sparse, so this assumes that it is not.
+    /// Only trying tells whether a game is sparse. For a short table that is not worth it, and it is taken not to be.
     fn seconds(&self, scope: &Scope, stored: u64) -> f64 {
-        scope.seconds(stored, 5.0, 200.0 + scope.level() as f64 / 8.0)
+        let if_dense = 200.0 + scope.level() as f64 / 8.0;
+        let if_sparse = (scope.size() > 4 * SAMPLED).then(|| self.steady_work()).flatten();
+        scope.seconds(stored, 5.0, if_sparse.map_or(if_dense, |work| work.min(if_dense)))
     }
 
     fn counts_its_work(&self) -> bool {
@@ -33,8 +40,39 @@ impl Method for BySparseSpace {
     }
 
     fn start(&self, _scope: Scope, _stored: u64) -> Result<Solver> {
-        let (heaps, witnesses) = (Heaps::new(&self.0), Witnesses::default());
-        Ok(Solver::Values(Box::new(Sparse { heaps, stretch: None, witnesses, given: 0 })))
+        Ok(Solver::Values(Box::new(self.solver())))
+    }
+}
+
+impl BySparseSpace {
+    fn solver(&self) -> Sparse {
+        Sparse { heaps: Heaps::new(&self.0), stretch: None, witnesses: Witnesses::default(), given: 0 }
+    }
+
+    /// The work of a far heap, unless a sample shows that it grows with the heap.
+    fn steady_work(&self) -> Option<f64> {
+        // One plan asks about many levels of the same game.
+        thread_local!(static LAST: RefCell<Option<(Code, Option<f64>)>> = const { RefCell::new(None) });
+        let sample = || {
+            let (mut solver, control) = (self.solver(), Control::default());
+            let mut work_of_next = |heaps: u64| {
+                let control = &control.within(control.budget().part(f64::INFINITY));
+                solver
+                    .solve(&mut vec![0; heaps as usize], 0, &Progress { control, task: "", done: 0, total: 0 })
+                    .ok()?;
+                Some((control.budget().spent() + solver.heaps.take_work()) as f64 / heaps as f64)
+            };
+            let [_, before, last] = [SAMPLED / 4, SAMPLED / 4, SAMPLED / 2].map(&mut work_of_next);
+            let counted = last.filter(|&last| before.is_some_and(|before| last < 1.5 * before));
+            // Once the rare heaps have thinned out, batches take over, whose work goes by the number of those.
+            let rare = solver.heaps.classes.mask.map(|_| solver.heaps.classes.rare.len() as f64);
+            let in_batches = rare.filter(|&rare| rare < SAMPLED as f64 / 16.0).map(|rare| 100.0 + rare / 3.0);
+            in_batches.or(counted)
+        };
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|(code, _)| *code != self.0);
+            last.get_or_insert_with(|| (self.0.clone(), sample())).1
+        })
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Sieve {
     length: usize,
     meshes: Vec<Mesh>,
     cells: Cells,
+    /// The value of every match, if only one is accepted.
+    only_value: Option<u64>,
     /// The bits of a column's index that the pattern fixes, and what they must be.
     fixed: (u64, u64),
     /// The places in a column that the pattern allows.
@@ -88,12 +90,17 @@ impl Sieve {
                 inverted,
             }
         });
-        let (meshes, column) = (meshes.collect(), (1u64 << length).div_ceil(64));
+        let (meshes, column): (Vec<Mesh>, _) = (meshes.collect(), (1u64 << length).div_ceil(64));
+        let only_value = match &meshes[..] {
+            [Mesh { values, inverted: false, .. }] if values.len() == 1 => Some(values[0]),
+            _ => None,
+        };
         Self {
             reader,
             length,
             meshes,
             cells,
+            only_value,
             fixed: (fixed >> 6, set >> 6),
             places,
             column,
@@ -130,7 +137,8 @@ impl Sieve {
                 if let Some(place) = self.matches.checked_ilog2() {
                     self.matches ^= 1 << place;
                     let rank = 64 * self.column + u64::from(place);
-                    return Ok(Sift::Word((1 << self.length) - 1 - rank, block.get(rank as usize % BLOCK_LEN).into()));
+                    let value = self.only_value.unwrap_or_else(|| block.get(rank as usize % BLOCK_LEN).into());
+                    return Ok(Sift::Word((1 << self.length) - 1 - rank, value));
                 }
             } else if self.column > 0 && self.is_promising(index) {
                 let block = self
