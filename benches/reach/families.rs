@@ -23,6 +23,7 @@ fn plain_sweep() -> usize {
 pub fn sweeps(report: &mut Report) {
     let fresh = Fresh::new("welter");
     fresh.time("define taking(list s) on n { n-k for k in s }");
+    fresh.time("define sifting(a, b) on n { n-k for k in 1..n if (k*k + a) % b = 0 }");
     let (stored, expected) = (fresh.bytes(), plain_sweep().to_string());
     for (game, factor) in [("subtraction", 5.0), ("taking", 10.0)] {
         let sweep = format!(
@@ -33,6 +34,8 @@ pub fn sweeps(report: &mut Report) {
         let [ours, plain] = by_turns(3, || [fresh.time(&sweep), seconds(plain_sweep).0]);
         report.within(&format!("16,384 sets of amounts, as `{game}`"), ours, ("plain Rust", plain), factor);
     }
+    let compiled = "for a in 1..50 for b in 3..42 { use sifting(a, b); count heap<=100 value=0 }";
+    report.finishes("2,000 members that need machine code", fresh.time(compiled));
     let peak = |last: u32| {
         let sweep =
             format!("for a in 1..{last} for b in 1..{last} {{ get subtraction(a, b): 20 }} |> summarize max(value)");

@@ -45,7 +45,7 @@ pub fn backward(report: &mut Report) {
     let small = format!("{}; count heap<10^5 value=0", compute(100_000));
     assert_eq!(Fresh::new("welter").rows(&small).pop(), Some(backward_search(100_000).to_string()));
     let mut memory = 0.0;
-    let [ours, plain] = by_turns(3, || {
+    let [ours, plain] = by_turns(7, || {
         let time;
         (time, memory) = process(&mut Fresh::new("welter").command(&compute(SIZE)));
         [time, seconds(|| std::hint::black_box(backward_search(std::hint::black_box(SIZE)))).0]

@@ -3,6 +3,7 @@
 //! `cargo bench` runs all the suites, and `cargo bench -- welter octal` those named. It prints the
 //! tables of docs/benchmarks.md, and fails if a target is missed or a peer is not installed.
 
+mod estimates;
 mod families;
 mod formulas;
 mod games;
@@ -39,6 +40,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("built_in", rules::built_in),
     ("shapes", shapes::recognised),
     ("release_2", shapes::beside_release_2),
+    ("estimates", estimates::every_game),
     ("families", families::sweeps),
     ("graphs", graphs::searches),
     ("cram", graphs::cram),

@@ -62,7 +62,8 @@ impl Fresh {
     }
 
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_grundydb"));
+        let program = std::env::var_os("GRUNDYDB_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_grundydb").into());
+        let mut command = Command::new(program);
         command
             .arg("--db")
             .arg(self.file("db"))

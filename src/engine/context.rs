@@ -80,7 +80,12 @@ impl Context {
 
     /// The same with its whole budget again, for each turn of a dialogue.
     pub fn renewed(&self) -> Self {
-        Self { budget: Budget::new(self.budget_seconds), ..self.clone() }
+        self.with_budget(self.budget_seconds)
+    }
+
+    /// The same with a new budget of so many seconds.
+    pub fn with_budget(&self, seconds: f64) -> Self {
+        Self { budget: Budget::new(seconds), ..self.clone() }
     }
 
     /// For side work that may take only so many seconds of the budget.

@@ -11,10 +11,13 @@ pub mod database;
 pub mod exec;
 pub mod frontend;
 mod game_in_use;
+#[cfg(feature = "shell")]
+mod get_run;
 mod open;
 pub mod plan;
 mod progress;
 pub mod result;
 pub mod script;
 pub mod session;
+mod sweep;
 pub mod values;

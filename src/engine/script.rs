@@ -15,7 +15,7 @@ pub struct Script {
     pub name: Option<String>,
     /// Where it lies, so that no command writes over it.
     pub path: PathBuf,
-    input: Box<dyn BufRead + Send>,
+    input: BufReader<Box<dyn Read + Send>>,
     /// Whether its writer may be waiting for an answer, so that nothing must be read ahead.
     is_dialogue: bool,
     lines_read: u64,
@@ -50,7 +50,7 @@ impl Script {
             true => bytes,
             false => Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)),
         };
-        let input = Box::new(BufReader::with_capacity(BUFFER, bytes));
+        let input = BufReader::with_capacity(BUFFER, bytes);
         Self { name, path, input, is_dialogue, lines_read: 0, after_return: false }
     }
 
@@ -110,6 +110,36 @@ impl Script {
     pub fn next_passage(&mut self) -> Result<Option<Passage>> {
         let passage = self.read_passage().map_err(|cause| Error::io("read the commands", &cause));
         passage.map_err(|error| self.name.iter().fold(error, Error::within))
+    }
+
+    /// The next lines, as far as they have been read ahead whole, so that none is waited for.
+    #[cfg(feature = "shell")]
+    pub fn lines_at_hand(&self) -> impl Iterator<Item = &str> {
+        let bytes = &self.input.buffer()[self.rest_of_line_end()..];
+        let mut start = 0;
+        memchr::memchr_iter(b'\n', bytes).map_while(move |end| {
+            let line = &bytes[std::mem::replace(&mut start, end + 1)..end];
+            let line = line.strip_suffix(b"\r").unwrap_or(line);
+            // A lone CR ends a line too.
+            std::str::from_utf8(line).ok().filter(|_| !line.contains(&b'\r'))
+        })
+    }
+
+    /// Goes past so many of those.
+    #[cfg(feature = "shell")]
+    pub fn pass(&mut self, lines: usize) {
+        let start = self.rest_of_line_end();
+        let ends = memchr::memchr_iter(b'\n', &self.input.buffer()[start..]);
+        if let Some(end) = ends.take(lines).last() {
+            self.input.consume(start + end + 1);
+            (self.lines_read, self.after_return) = (self.lines_read + lines as u64, false);
+        }
+    }
+
+    /// The length of the LF that is left of a CRLF, if one is.
+    #[cfg(feature = "shell")]
+    fn rest_of_line_end(&self) -> usize {
+        usize::from(self.after_return && self.input.buffer().starts_with(b"\n"))
     }
 
     /// The next line, as the answer to a question.

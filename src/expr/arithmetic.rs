@@ -173,7 +173,10 @@ pub fn unary_work(function: Unary) -> u64 {
     }
 }
 
-/// The same for a function of two numbers.
+/// The work of dividing by a number that is no constant.
+pub const A_DIVISION: u64 = 2;
+
+/// What [`unary_work`] is for a function of two numbers.
 pub fn binary_work(function: Binary) -> u64 {
     match function {
         Binary::Gcd => 25,

@@ -12,11 +12,13 @@ use super::streams::{Screen, Stdin};
 use crate::base::control::Observer;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
+use crate::base::report::Source;
 use crate::engine::frontend::Frontend;
-use crate::engine::result::answer::Reply;
+use crate::engine::result::answer::{Answer, Reply};
 use crate::engine::script::{Passage, Script, decoded};
 use crate::engine::session::Session;
 use crate::formats::write::write_error;
+use crate::syntax::command::Command;
 use crate::syntax::statement::Statement;
 use crate::syntax::{self, line_of};
 
@@ -42,13 +44,24 @@ pub struct Interpreter {
     status: u8,
     /// How many files `read` has open, one within another.
     depth: u64,
+    /// Whether the last command was a `get` that the table answered.
+    has_looked_up: bool,
     /// Whether `quit` was given.
     pub is_done: bool,
 }
 
 impl Interpreter {
     pub fn new(session: Session, console: Arc<Console>, flags: Flags) -> Self {
-        Self { session, screen: Screen::new(console.clone()), console, flags, status: 0, depth: 0, is_done: false }
+        Self {
+            session,
+            screen: Screen::new(console.clone()),
+            console,
+            flags,
+            status: 0,
+            depth: 0,
+            has_looked_up: false,
+            is_done: false,
+        }
     }
 
     /// Writes out what is buffered. Breaks if stdout is gone.
@@ -88,9 +101,31 @@ impl Interpreter {
             if flow.is_break() {
                 break flow;
             }
+            if std::mem::take(&mut self.has_looked_up) && self.run_gets(&mut script).is_break() {
+                break Flow::Break(Stop::Exit);
+            }
         };
         self.session.scripts.pop();
         flow
+    }
+
+    /// Answers together the `get` lines that come next, as far as their values are stored.
+    fn run_gets(&mut self, script: &mut Script) -> Flow {
+        // Each of them would need a footer, or an end.
+        if self.screen.is_terminal() || self.flags.verbose || self.flags.end.is_some() {
+            return Flow::Continue(());
+        }
+        // The runs grow, so that little is read in vain where other commands come between.
+        for most in [8, 128, usize::MAX] {
+            let (output, count) = self.session.get_run(&Vec::from_iter(script.lines_at_hand().take(most)));
+            script.pass(count);
+            if let Err(cause) = self.screen.write_all(&output) {
+                return self.fail(&write_error(cause), "", Location::default());
+            } else if count < most {
+                break;
+            }
+        }
+        self.flush()
     }
 
     /// Runs text that may not be UTF-8.
@@ -137,6 +172,7 @@ impl Interpreter {
         ask: Ask,
     ) -> Flow {
         self.console.clear_progress();
+        self.has_looked_up = false;
         let locate =
             |byte: usize| Location { line: location.line.map(|line| line + line_of(text, byte) - 1), ..location };
         let outcome = statement.and_then(|statement| self.execute(&statement, ask));
@@ -175,7 +211,9 @@ impl Interpreter {
         };
         Ok(match self.session.run(statement, &user)? {
             Reply::Answer(answer) => {
+                let is_stored = matches!((&statement.command, &answer), (Command::Get(_), Answer::Rows(rows)) if rows.sources() == [Source::Stored]);
                 let finding = presenter.present(answer, statement, &self.session, &mut self.screen)?;
+                self.has_looked_up = is_stored;
                 finding.map_or(Sequel::Nothing, Sequel::Finding)
             }
             Reply::Read(script) => Sequel::Script(script),

@@ -19,11 +19,11 @@ use super::kernels::triples::BySetsOfSplits;
 use super::loopy::method::ByBackwardSearch;
 use super::method::{Method, Scope, Trust};
 use super::misere::table::BySums;
+use super::pilot::Growth;
 use super::plain::ByRules;
 use super::run::Run;
 use super::several_heaps::{ByNimSums, ByPlayingOut};
 use super::solver::NothingKnown;
-use crate::base::budget::SECOND;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::machine::require_memory;
@@ -33,6 +33,14 @@ use crate::game::defined::ruleset_of;
 use crate::game::shape::Structure;
 use crate::select::board::pile_count;
 use crate::space::rank::Ranker;
+
+/// A rough estimate below this stands, as solving small tables would take a good part of that time.
+const WORTH_A_PILOT: f64 = 0.25;
+/// A rough estimate is seldom too high by more than this factor.
+const ROUGHNESS: f64 = 100.0;
+/// What the program holds before any table, and the most that the store's buffers add.
+const PROGRAM_BYTES: f64 = (16 << 20) as f64;
+const BUFFERED_BYTES: f64 = (24 << 20) as f64;
 
 /// A game, a level and the method that solves it that far. Nothing is done until it is started.
 pub struct Job {
@@ -153,7 +161,38 @@ impl Job {
 
     /// Roughly the seconds that it takes, with `stored` values known already.
     pub fn seconds(&self, stored: u64) -> f64 {
-        self.method.seconds(&self.scope, stored)
+        self.refined(self.method.seconds(&self.scope, stored), stored)
+    }
+
+    /// Whether that is at most so many. It is quick to say no where it is far more.
+    pub fn takes_at_most(&self, seconds: f64, stored: u64) -> bool {
+        let rough = self.method.seconds(&self.scope, stored);
+        rough <= ROUGHNESS * seconds && self.refined(rough, stored) <= seconds
+    }
+
+    /// A rough estimate, or what a pilot makes of it where that is worth the time.
+    fn refined(&self, rough: f64, stored: u64) -> f64 {
+        let growth = (rough >= WORTH_A_PILOT).then(|| Growth::of(&self.scope.game, &*self.method)).flatten();
+        growth.map_or(rough, |growth| self.share_left(stored) * growth.seconds(self.size()))
+    }
+
+    /// The share of the work that is left after `stored` values.
+    fn share_left(&self, stored: u64) -> f64 {
+        if stored == 0 { 1.0 } else { self.method.seconds(&self.scope, stored) / self.method.seconds(&self.scope, 0) }
+    }
+
+    /// The seconds and the whole program's peak memory, for a person to read. `is_asked_for` if there is no budget.
+    pub fn estimate(&self, stored: u64, is_asked_for: bool) -> (f64, f64) {
+        let (size, rough) = (self.size(), self.method.seconds(&self.scope, stored));
+        let (seconds, search) = match Growth::of(&self.scope.game, &*self.method).filter(|growth| growth.is_past(size))
+        {
+            Some(growth) => (self.share_left(stored) * growth.seconds(size), growth.bytes_of_search(size)),
+            None => (rough, 0.0),
+        };
+        let (more_seconds, more_bytes) =
+            if is_asked_for { self.method.past_the_table(&self.scope) } else { (0.0, 0.0) };
+        let buffers = self.disk_bytes(stored).min(BUFFERED_BYTES);
+        (seconds + more_seconds, PROGRAM_BYTES + buffers + self.memory() + search + more_bytes)
     }
 
     /// Roughly the bytes that it adds on disk to `stored` values.
@@ -182,9 +221,7 @@ impl Job {
     ///
     /// Such a solver takes memory as it goes, so the caller checks that before each stretch.
     pub fn start_open_ended(self, stored: u64) -> Result<Run> {
-        let new_values = self.size().saturating_sub(stored).max(1) as f64;
-        let work_a_value = if self.method.counts_its_work() { 0.0 } else { SECOND * self.seconds(stored) / new_values };
-        Ok(Run::new(self.method.start(self.scope, stored)?, work_a_value))
+        Run::start(&*self.method, self.scope, stored)
     }
 
     /// The whole table, in memory.

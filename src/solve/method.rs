@@ -64,6 +64,18 @@ impl Scope {
     }
 }
 
+/// Makes a method for small tables that works as one for a large table does.
+pub struct Pilot<'a> {
+    /// Whatever may differ between the large tables of one game.
+    pub choices: String,
+    /// The work that each value takes in a table of any size.
+    pub fixed_work: u64,
+    /// It gives `None` where it cannot.
+    pub method_for: Box<MethodFor<'a>>,
+}
+
+type MethodFor<'a> = dyn Fn(&Scope) -> Option<Box<dyn Method>> + 'a;
+
 /// A way to solve games whose moves have some shape. Making one costs next to nothing.
 pub trait Method {
     /// A few words for `explain`.
@@ -80,6 +92,16 @@ pub trait Method {
     /// Whether its solver counts its work, as it must where that depends on the values. Otherwise the estimate counts.
     fn counts_its_work(&self) -> bool {
         false
+    }
+
+    /// The same method for small tables, if those tell its work better than [`Self::seconds`] does.
+    fn pilot(&self) -> Option<Pilot<'_>> {
+        None
+    }
+
+    /// Roughly the seconds and the bytes that `compute` spends on positions past the table, where a query would stop.
+    fn past_the_table(&self, _scope: &Scope) -> (f64, f64) {
+        (0.0, 0.0)
     }
 
     /// Roughly the bits that a value takes on disk.

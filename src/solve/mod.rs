@@ -12,6 +12,7 @@ pub mod loopy;
 pub mod method;
 pub mod misere;
 pub mod period;
+mod pilot;
 pub mod plain;
 pub mod run;
 pub mod search;

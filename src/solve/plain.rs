@@ -27,7 +27,7 @@ fn first_rank(scope: &Scope, stored: u64) -> u64 {
 /// The work of a position and of each of its options, besides the steps that the plain evaluator counts itself.
 fn rates(scope: &Scope) -> (u64, u64) {
     let piles = scope.piles() as u64;
-    if scope.game.is_defined() { (200, 60) } else { (10 * piles, 4 + 3 * piles) }
+    if scope.game.is_defined() { (200, 60) } else { (40 + 15 * piles, 4 + 3 * piles) }
 }
 
 /// The work of solving the position with this rank, or `None` if it is more than `most`.

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::method::{Method, Scope};
 use super::solver::{BlockSolver, Prior, Progress, Sink, Solver, ValueSolver};
 use crate::base::block::BLOCK_LEN;
+use crate::base::budget::SECOND;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::nimber::Nimber;
@@ -26,12 +28,25 @@ pub struct Run {
 }
 
 impl Run {
-    pub(super) fn new(solver: Solver, work_a_value: f64) -> Self {
+    /// Starts a method's solver, to go on after `stored` values.
+    pub(super) fn start(method: &dyn Method, scope: Scope, stored: u64) -> Result<Self> {
+        let new_values = scope.size().saturating_sub(stored).max(1) as f64;
+        let work_a_value =
+            if method.counts_its_work() { 0.0 } else { SECOND * method.seconds(&scope, stored) / new_values };
+        let solver = method.start(scope, stored)?;
         let rank = match &solver {
             Solver::Values(solver) => solver.first_rank(),
             Solver::Blocks(_) => 0,
         };
-        Self { solver, rank, work_a_value, pace: 16, batch: Vec::new() }
+        Ok(Self { solver, rank, work_a_value, pace: 16, batch: Vec::new() })
+    }
+
+    /// The positions that the solver has left to a search.
+    pub(super) fn searched(&self) -> u64 {
+        match &self.solver {
+            Solver::Values(solver) => solver.searched(),
+            Solver::Blocks(_) => 0,
+        }
     }
 
     /// Gives `sink` its values up to rank `end`. What `prior` knows is not solved again.

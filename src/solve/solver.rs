@@ -29,6 +29,11 @@ pub trait ValueSolver {
 
     /// Handles the next ranks. The first `known` values are given, and it fills in the rest.
     fn solve(&mut self, values: &mut [Nimber], known: usize, progress: &Progress) -> Result<()>;
+
+    /// The positions that it has left to a search so far.
+    fn searched(&self) -> u64 {
+        0
+    }
 }
 
 /// Works in steps of its own choosing, after each of which more blocks can be made.

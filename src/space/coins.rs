@@ -17,12 +17,14 @@ pub struct Coins {
 impl Coins {
     /// From letters, where `true` is a coin.
     pub fn from_letters(letters: impl IntoIterator<Item = bool>) -> Self {
-        let mut coins = Self { length: 0, squares: Vec::with_capacity(32) };
+        let (mut squares, mut length) = (Vec::with_capacity(32), 0);
         for letter in letters {
-            coins.squares.extend(letter.then_some(coins.length));
-            coins.length += 1;
+            // Letters are as good as random, so a branch on each would mostly be guessed wrong.
+            squares.push(length);
+            squares.truncate(squares.len() - usize::from(!letter));
+            length += 1;
         }
-        coins
+        Self { length, squares }
     }
 
     /// From the letters `0` and `1`.

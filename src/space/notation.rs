@@ -156,7 +156,7 @@ impl Notation<'_> {
     pub fn word(&self) -> Result<Coins> {
         limits::LETTERS.check(self.items.iter().map(|item| item.text.len()).sum::<usize>())?;
         for item in &self.items {
-            if let Some(at) = item.text.find(|letter| letter != '0' && letter != '1') {
+            if let Some(at) = item.text.bytes().position(|letter| letter | 1 != b'1') {
                 let message = format!("a word has only the letters 0 and 1, not {}", quoted(&item.text[at..=at]));
                 let help = "write a word as `001101`, or by its squares as `coins 2 3 5`";
                 return Err(Error::input(message).at(&(item.start + at..item.start + at + 1)).with_help(help));

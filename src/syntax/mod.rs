@@ -72,6 +72,15 @@ pub fn parse_target(text: &str) -> Result<TypedTarget<'_>> {
     Parser::new(text, &lexer::tokens(text)?).whole(Parser::target)
 }
 
+/// The position in a line that says `get POSITION` and no more, with or without the `get`.
+#[cfg(feature = "shell")]
+pub fn parse_get(line: &str) -> Option<crate::space::notation::Notation<'_>> {
+    let tokens = lexer::tokens(line).ok()?;
+    let mut parser = Parser::new(line, &tokens);
+    parser.eat("get");
+    parser.is_at_position().then(|| parser.notation().ok())?.filter(|_| parser.peek().is_none())
+}
+
 /// A text that holds a graph, and nothing else.
 pub fn parse_graph(text: &str) -> Result<graph::GraphTerm<'_>> {
     Parser::new(text, &lexer::tokens(text)?).whole(Parser::graph)

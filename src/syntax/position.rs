@@ -83,7 +83,7 @@ impl<'a> Parser<'a, '_> {
         self.body.is_some() && self.is_at("(") && self.closing_bracket(0).is_some_and(goes_on)
     }
 
-    fn notation(&mut self) -> Result<Notation<'a>> {
+    pub(super) fn notation(&mut self) -> Result<Notation<'a>> {
         let start = self.here();
         if !self.is_at_position() {
             return Err(self.expected("a position").with_help(

@@ -291,3 +291,20 @@ fn random_sets_of_amounts_are_solved_and_counted_as_the_rules_say() {
         }
     }
 }
+
+#[test]
+fn members_that_share_machine_code_keep_their_own_values() {
+    let rules = "define g(a, b) on n { n-k for k in 1..n if (k*k + a) % b = 0; n/a if n > 0 }";
+    let sweep = "for a in 2..9 for b in 2..12 { use g(a, b); range heap<=60 select value }";
+    let mut expected = String::from("a,b,value\n");
+    for (a, b) in (2..=9).flat_map(|a| (2..=12).map(move |b| (a, b))) {
+        let mut values: Vec<usize> = Vec::new();
+        for n in 0..=60 {
+            let options = (1..=n).filter(|k| (k * k + a) % b == 0).map(|k| n - k).chain((n > 0).then_some(n / a));
+            let value = (0..).find(|&value| options.clone().all(|option| values[option] != value)).unwrap();
+            values.push(value);
+            expected += &format!("{a},{b},{value}\n");
+        }
+    }
+    assert_eq!(Scratch::new().run(&format!("{rules}; {sweep}")).ok(), expected);
+}

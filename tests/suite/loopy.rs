@@ -52,6 +52,9 @@ fn played_out(moves: &Moves, is_misere: bool) -> Vec<(&'static str, Option<usize
                 *found = ("P", Some(round));
             }
         }
+        if found == before {
+            break;
+        }
     }
     found
 }
@@ -225,4 +228,50 @@ fn rows_that_an_undecided_position_may_hide_are_a_finding() {
         .run_shell("grundydb --budget 0.05 --format csv 'use loopy(epstein); find 0 heap<=20 select heap'");
     assert_eq!(ran.fails_with("rows may have been missed").out, "heap\n0\n5\n20\n");
     Scratch::new().run("use epstein; get 2").fails_with("use loopy(epstein)");
+}
+
+/// Long runs of positions, of which some have an option past the table, and some more options than the code has room for.
+#[test]
+fn tables_on_piles_are_those_of_playing_it_out() {
+    const SIDE: usize = 13;
+    let boards = [("(x, y, z)", 0, false), ("sorted (x, y, z)", 0, true), ("(x, y, z in 2..12)", 2, false)];
+    for (board, least, is_sorted) in boards {
+        let rules = format!(
+            "define r on {board} {{ (x-1, y, z); (x, y-2, (z+5)%13) if y > 1; (y, x, z-1) if x != y; \
+             (x, y, (z+k)%13) if x = 7 for k in 1..1200 if k%13 = 4 or y = 9 }}"
+        );
+        let number = |mut piles: [usize; 3]| {
+            piles[..if is_sorted { 3 } else { 0 }].sort();
+            (piles[0] * SIDE + piles[1]) * SIDE + piles[2]
+        };
+        let options = |place: usize| {
+            let [x, y, z] = [place / SIDE / SIDE, place / SIDE % SIDE, place % SIDE];
+            let mut all =
+                Vec::from_iter((0..SIDE).filter(|k| x == 7 && (*k == 4 || y == 9)).map(|k| [x, y, (z + k) % SIDE]));
+            all.extend((x > 0).then(|| [x - 1, y, z]));
+            all.extend((y > 1).then(|| [x, y - 2, (z + 5) % SIDE]));
+            all.extend((x != y && z > 0).then(|| [y, x, z - 1]));
+            all.into_iter().filter(|piles| piles[2] >= least).map(number).collect()
+        };
+        let expected = played_out(&(0..SIDE.pow(3)).map(options).collect(), false);
+        for level in [10, 12] {
+            let scratch = Scratch::new();
+            let commands = format!(
+                "{rules}; use outcome(loopy(r)); compute max<={level}; range max<={level} select x1, x2, x3, outcome"
+            );
+            let rows = ask(&mut Session::new(&scratch.database), &commands, &["x1", "x2", "x3", "outcome"]);
+            assert_eq!(BTreeSet::from_iter(rows.iter().map(|row| &row[3][..])), BTreeSet::from(["D", "N", "P"]));
+            for row in rows {
+                let piles = [0, 1, 2].map(|pile| row[pile].parse().unwrap());
+                assert_eq!(row[3], expected[number(piles)].0, "{piles:?} on {board}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_table_that_is_listed_on_two_cores_is_that_of_the_rules_alone() {
+    let rules = "define round on n { n/2 if n>0; (3*n+1)%100003 if n%5>0; n-7 }";
+    let ran = Scratch::new().run(&format!("{rules}; use remoteness(loopy(round)); compute heap<=100002; verify")).ok();
+    assert!(ran.ends_with("checked,wrong\n100003,0\n"), "{ran}");
 }

@@ -5,6 +5,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use grundydb::{Answer, Session};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::common::{Ran, Scratch};
@@ -92,4 +94,45 @@ fn a_game_that_is_redefined_elsewhere_has_one_set_of_rules() {
     scratch.run("define g on n { n-1 }").ok();
     assert_eq!(ask("get 7 select value"), "1");
     assert!(Ran::from(child.wait_with_output().unwrap()).err.contains("redefined elsewhere"));
+}
+
+/// A comment after each line keeps it from joining a run of lookups, and changes nothing else.
+#[test]
+fn a_run_of_gets_gives_what_its_lines_give_one_by_one() {
+    let scratch = Scratch::new();
+    let mut random = ChaCha8Rng::seed_from_u64(26);
+    let mut script = vec!["define g on (x, y) { (x-1, y); (x, y/2) if y > 0 }".to_owned()];
+    let games = ["welter", "wythoff", "kayles", "misere(kayles)", "outcome(g)", "chomp", "loopy(subtraction(1,2))"];
+    for (game, format) in games.into_iter().zip(["csv", "table", "json", "latex", "jsonl", "markdown", "tsv"]) {
+        script.push(format!("use {game}; format {format}"));
+        for line in 0..if game == "welter" { 1_500 } else { 200 } {
+            // Later positions lie past the table that the first ones build.
+            let [a, b] = [(); 2].map(|()| random.random_range(1..5 + line.min(200) / 25));
+            let position = match game {
+                "welter" => format!("{:b}", random.random_range(1..16 << (line / 150))),
+                "chomp" => format!("[{},{}]", a.max(b), a.min(b)),
+                "wythoff" | "outcome(g)" => format!("{a} {b}"),
+                _ if line % 7 == 0 => format!("{a} {b}"),
+                _ => a.to_string(),
+            };
+            script.push(match random.random_range(0..400) {
+                0 => format!("get {position} select value"),
+                1 => "get 1 2 3 x".into(),
+                2 => format!("get {position} + nim(1): 3"),
+                3 => format!("get {position}\rget {position}"),
+                4..40 => position,
+                _ => format!("GET {position}"),
+            });
+        }
+    }
+    let run = |end: &str| {
+        scratch.write("script", script.join(end));
+        let ran = scratch.run_shell("rm -rf db; grundydb --keep-going < script");
+        (ran.out, Vec::from_iter(ran.err.lines().filter(|line| line.contains("line")).map(String::from)))
+    };
+    let (output, places) = run(" # alone\n");
+    assert!(output.lines().count() > 5_000 && !places.is_empty());
+    for end in ["\n", "\r\n"] {
+        assert!(run(end) == (output.clone(), places.clone()), "{end:?}");
+    }
 }

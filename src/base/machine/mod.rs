@@ -77,6 +77,21 @@ fn require_within(need: f64, usable: f64, work: impl FnOnce() -> String) -> Resu
     Ok(())
 }
 
+/// Zeros for an array that is read or written all over. Large pages spare it most faults and misses of the address cache.
+pub fn large_zeros<T: Clone + Default>(length: usize) -> Vec<T> {
+    let mut zeros = vec![T::default(); length];
+    usage::ask_for_large_pages(&mut zeros);
+    zeros
+}
+
+/// The same for items that the system cannot give ready made.
+pub fn large_filled<T>(length: usize, item: impl FnMut() -> T) -> Vec<T> {
+    let mut items = Vec::with_capacity(length);
+    usage::ask_for_large_pages(items.spare_capacity_mut());
+    items.resize_with(length, item);
+    items
+}
+
 /// How many threads can run at once.
 pub fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();

@@ -48,6 +48,19 @@ fn group_limit(root: &Path, groups: &str) -> Option<u64> {
     groups.lines().chain(["0::/"]).filter_map(limits).min()
 }
 
+/// Asks that memory which is not yet in use come in large pages.
+pub fn ask_for_large_pages<T>(memory: &mut [T]) {
+    const PAGE: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let before = start.align_offset(PAGE);
+    let length = size_of_val(memory).saturating_sub(before) / PAGE * PAGE;
+    if length > 0 {
+        // SAFETY: the pages lie within the slice, and this advice changes none of their content. A refusal does no harm.
+        #[allow(unsafe_code)]
+        let _ = unsafe { libc::madvise(start.wrapping_add(before).cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}
+
 /// Tells other threads how much processor time one thread has used.
 pub struct ThreadClock(Option<PathBuf>);
 

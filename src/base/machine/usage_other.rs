@@ -16,6 +16,9 @@ pub fn free_memory() -> u64 {
     readings.find(|&bytes| bytes > 0).unwrap_or(DEFAULT_MEMORY)
 }
 
+/// Does nothing, as these systems choose their pages by themselves.
+pub fn ask_for_large_pages<T>(_: &mut [T]) {}
+
 /// Would tell other threads how much processor time one thread has used.
 pub struct ThreadClock;
 

@@ -7,6 +7,7 @@ use crate::base::block::{BLOCK_LEN, Block};
 use crate::base::error::Result;
 use crate::base::nimber::Nimber;
 use crate::solve::solver::Prior;
+use crate::space::position::{Position, saturated};
 use crate::space::rank::Ranker;
 use crate::store::manifest::Manifest;
 use crate::store::table::Table;
@@ -56,6 +57,20 @@ impl Reader {
             Some(&value) => Ok(value),
             None => self.fetch(rank),
         }
+    }
+
+    /// The value of a position as it was typed, which may be several heaps. `None` if it lies past the table.
+    pub fn value_as_typed(&mut self, position: &Position) -> Result<Option<Nimber>> {
+        let game = &self.table.game;
+        let simplified = game.rules.simplified(position, game.statistic);
+        let position = simplified.as_ref().unwrap_or(position);
+        if game.space.level_of(position) > self.level() {
+            return Ok(None);
+        }
+        if !game.is_one_heap() {
+            return self.value(&game.space.coordinates(position)).map(Some);
+        }
+        saturated(position.piles()).into_iter().try_fold(0, |sum, heap| Ok(sum ^ self.value(&[heap])?)).map(Some)
     }
 
     fn fetch(&mut self, rank: u64) -> Result<Nimber> {

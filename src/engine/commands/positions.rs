@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use crate::base::batch::Batch;
 use crate::base::error::Result;
+use crate::base::nimber::Statistic;
 use crate::engine::context::Context;
 use crate::engine::exec::loopy_moves;
 use crate::engine::exec::moves::{Goal, options};
@@ -21,17 +22,23 @@ use crate::space::position::Position;
 use crate::syntax::ast::TypedTarget;
 
 /// The columns of `get`.
-pub fn columns(lookup: &Lookup) -> Vec<String> {
-    lookup.target.columns().into_iter().chain((!lookup.target.is_loopy()).then(|| "outcome".into())).collect()
+pub fn columns(target: &Target) -> Vec<String> {
+    target.columns().into_iter().chain((!target.is_loopy()).then(|| "outcome".into())).collect()
+}
+
+/// Adds the cells of `get` that follow the position's.
+pub fn push_answer(known: &Known, statistic: Statistic, batch: &mut Batch) {
+    push_known(batch, known, statistic);
+    if !matches!(statistic, Statistic::Loopy(_)) {
+        batch.word(known.outcome(statistic).letter());
+    }
 }
 
 /// The one row of `get`.
 pub fn row(known: Known, target: Target) -> Stream {
     stream([target], move |target, batch| {
-        target.push_row(&known, batch);
-        if !target.is_loopy() {
-            batch.word(known.outcome(target.statistic()).letter());
-        }
+        target.push_position(batch);
+        push_answer(&known, target.statistic(), batch);
     })
 }
 

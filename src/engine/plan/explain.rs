@@ -11,7 +11,7 @@ use crate::engine::context::Context;
 use crate::engine::exec::scan::is_searched;
 use crate::engine::exec::stages::Stage;
 use crate::engine::result::rows::{Rows, stream};
-use crate::engine::values::access::{AccessPath, Way, not_stored};
+use crate::engine::values::access::{AccessPath, Purpose, Way, not_stored};
 use crate::engine::values::theories;
 use crate::game::Game;
 
@@ -87,8 +87,9 @@ fn lines_of(context: &Context, path: &AccessPath, is_for_rows: bool) -> Result<V
         |seconds| Line::of("searching", game, "no table: the positions that play can reach", at_most(seconds));
     let building = |level: &u64| -> Result<Option<Line>> {
         Ok(path.job()?.map(|job| {
-            let (values, seconds) = (counted(job.size() - stored, "value"), job.seconds(*stored));
-            let (memory, disk) = (bytes(job.memory()), bytes(job.disk_bytes(*stored)));
+            let (values, (seconds, memory)) =
+                (counted(job.size() - stored, "value"), job.estimate(*stored, path.purpose == Purpose::Compute));
+            let (memory, disk) = (bytes(memory), bytes(job.disk_bytes(*stored)));
             let estimate = format!("{values}, {seconds:.1} s, {memory} of memory, {disk} on disk");
             Line::of("building", game, format!("the table to {field} {level}, by {}", job.method()), Some(estimate))
         }))

@@ -123,7 +123,7 @@ impl Node<'_> {
     pub fn describe(&self) -> (&'static str, Gives) {
         let positions = |query: &Query| Gives::Positions(query.game.clone());
         match self {
-            Self::Get(lookup) => ("looking up", Gives::Rows(positions::columns(lookup))),
+            Self::Get(lookup) => ("looking up", Gives::Rows(positions::columns(&lookup.target))),
             Self::Moves(moves) => ("trying moves", rows(&moves.columns())),
             Self::Show(..) => ("drawing", Gives::Diagram),
             Self::Play(_) => ("playing", Gives::Nothing),
@@ -162,7 +162,7 @@ impl Node<'_> {
             Self::Presentation(_) => ("extending the quotient", rows(&["key", "value"])),
             Self::Genus(..) => ("searching", rows(&["heap", "genus"])),
             Self::Compute(_) => ("computing", rows(&["computed", "reused"])),
-            Self::ComputePosition(lookup) => ("computing", Gives::Rows(positions::columns(lookup))),
+            Self::ComputePosition(lookup) => ("computing", Gives::Rows(positions::columns(&lookup.target))),
             Self::Verify(_) => ("verifying", rows(&["checked", "wrong"])),
             Self::Status => ("checking", rows(&["game", "complete_to", "values", "bytes"])),
             Self::Repair => ("repairing", rows(&["game", "kept", "rebuilt"])),

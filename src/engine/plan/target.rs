@@ -154,13 +154,18 @@ impl Target {
 
     /// Adds the cells of its row.
     pub fn push_row(&self, known: &Known, batch: &mut Batch) {
+        self.push_position(batch);
+        push_known(batch, known, self.statistic());
+    }
+
+    /// Adds those that say what it is.
+    pub fn push_position(&self, batch: &mut Batch) {
         match self {
             Self::Single(part) => part.game.space.push_row(&part.position, batch),
             Self::Sum(_) => {
                 batch.text(&self.to_string());
             }
         }
-        push_known(batch, known, self.statistic());
     }
 }
 

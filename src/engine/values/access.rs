@@ -48,7 +48,7 @@ pub struct AccessPath {
     /// The number of values that the table holds now.
     pub stored: u64,
     pub way: Way,
-    purpose: Purpose,
+    pub purpose: Purpose,
 }
 
 /// What is done about the table.
@@ -210,7 +210,7 @@ fn is_affordable(context: &Context, game: &Game, extent: &Extent, level: u64) ->
     let fits = |job: Job| {
         (!job.is_formula() || job.size() <= FORMULA_VALUES)
             && context.budget.has_room_for(job.memory())
-            && job.seconds(stored) <= seconds
+            && job.takes_at_most(seconds, stored)
             && job.require_memory().is_ok()
     };
     let is_affordable =

@@ -20,16 +20,13 @@ use crate::engine::catalog::tables::{Catalog, GameTable, locked};
 use crate::game::Game;
 use crate::game::options::{GO_ON, completed};
 use crate::game::theory::Known;
-use crate::solve::loopy::method::TableSearch;
+use crate::solve::loopy::method::{TableSearch, others_for};
 use crate::solve::loopy::search::{Distance, LoopySearch, Need, Node};
 use crate::solve::loopy::verdict::Verdict;
 use crate::solve::method::Trust;
 use crate::space::position::Position;
 use crate::space::walk::{Region, Step};
 
-/// Beyond a table, `compute` meets so many positions for each one in it, and so many more.
-const OTHERS_EACH: u64 = 4;
-const OTHERS: u64 = 1 << 20;
 /// The entries that are stored at a time.
 const BATCH: usize = 1 << 18;
 /// The work of a row, as far as it decides when to read all the stored positions.
@@ -95,32 +92,23 @@ impl LoopySource {
     /// Where the work has no bound, the decided ones past the table are stored too. It gives how many are undecided.
     pub fn solve_table(&mut self, table: &GameTable, level: u64, control: &Control) -> Result<u64> {
         let is_asked_for = !control.budget().is_bounded();
-        let others =
-            if is_asked_for { OTHERS + OTHERS_EACH.saturating_mul(self.game.space.size(level)?) } else { u64::MAX };
-        let mut solved = TableSearch::run(&self.game, level, Trust::Tuned, others.min(HORIZON.most) as usize, control)?;
+        let others = if is_asked_for { others_for(self.game.space.size(level)?) } else { HORIZON.most };
+        let solved = TableSearch::run(&self.game, level, Trust::Tuned, others as usize, control)?;
 
         let manifest = table.table.manifest()?;
         // Only whole levels are stored, so that solving one again never has to decide more than the table holds.
-        let (mut appender, mut codes, mut whole, mut last_level) = (table.appender(&manifest)?, Vec::new(), 0, 0);
-        let filled = solved.each_from(manifest.values, |position, verdict| {
-            let level = self.game.space.level(position);
-            if std::mem::replace(&mut last_level, level) != level {
-                if codes.len() >= BLOCK_LEN {
-                    control.tick("storing", appender.end(), 0)?;
-                    appender.push(&std::mem::take(&mut codes))?;
-                }
-                whole = codes.len();
-            }
-            codes.extend(verdict.code());
-            codes.truncate(if verdict.code().is_some() { usize::MAX } else { whole });
-            Ok(verdict.code().is_some())
+        let (space, mut appender) = (&self.game.space, table.appender(&manifest)?);
+        let whole =
+            space.complete_level(solved.first_undecided(manifest.values)?).map_or(Ok(0), |level| space.size(level))?;
+        let filled = (manifest.values..whole).step_by(BLOCK_LEN).try_for_each(|first| {
+            control.tick("storing", first, whole)?;
+            appender.push(&solved.codes(first..whole.min(first + BLOCK_LEN as u64))?)
         });
-        let filled = filled.and_then(|()| appender.push(&codes));
         let end = appender.end();
         appender.finish_after(filled, None)?;
 
         let (mut found, mut undecided) = (Vec::new(), 0);
-        solved.each_from(end, |position, verdict| {
+        solved.each_of(end..solved.size(), |position, verdict| {
             undecided += u64::from(verdict.code().is_none());
             found.extend((verdict != Verdict::UNKNOWN).then(|| (position.to_vec(), verdict.knowledge())));
             if found.len() == BATCH && is_asked_for {

@@ -200,17 +200,11 @@ impl Values {
             Origin::Table(reader) => reader,
             Origin::Theories(theories) => return ask(theories, position, context),
         };
-        let simplified = game.rules.simplified(position, game.statistic);
-        let position = simplified.as_ref().unwrap_or(position);
-        // An option may lie in a higher level than its position.
-        if game.space.level_of(position) > reader.level() {
-            return Self::around(context, game, position)?.try_known(position);
+        match reader.value_as_typed(position)? {
+            Some(value) => Ok(Some(Known::Value(value.into()))),
+            // An option may lie in a higher level than its position.
+            None => Self::around(context, game, position)?.try_known(position),
         }
-        let mut sum = 0;
-        for part in game.space.parts(position) {
-            sum ^= reader.value(&game.space.coordinates(&part))?;
-        }
-        Ok(Some(Known::Value(sum.into())))
     }
 
     /// The same or a stored position's value, or else what a search within the budget finds, or else the refusal.

@@ -7,11 +7,15 @@ use super::tally::View;
 pub enum Machine {}
 
 impl Machine {
-    pub fn new(_: &Source, _capacity: usize) -> Option<Self> {
+    pub fn new(_: &Source, _capacity: usize, _may_be_general: bool) -> Option<Self> {
         None
     }
 
-    pub fn run(&mut self, _position: &[u64], _: Option<&mut View>) -> bool {
+    pub fn is_general(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn call(&mut self, _position: &[u64], _run: usize, _: Option<&mut View>) -> bool {
         match *self {}
     }
 
@@ -19,11 +23,15 @@ impl Machine {
         match *self {}
     }
 
-    pub fn work(&self, _: u64) -> u64 {
+    pub fn work(&self, _: f32) -> u64 {
         match *self {}
     }
 
     pub fn listed(&self) -> &[i64] {
+        match *self {}
+    }
+
+    pub fn listed_run(&self) -> (&[i64], &[i64]) {
         match *self {}
     }
 

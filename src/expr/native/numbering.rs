@@ -113,6 +113,39 @@ impl Grid {
         Some(self)
     }
 
+    /// The position with the number 0.
+    pub fn first(&self) -> Vec<u64> {
+        self.axes.iter().map(|axis| axis.least as u64).collect()
+    }
+
+    /// The pile that grows along a run of consecutive numbers.
+    pub fn running_pile(&self) -> usize {
+        if self.terms.is_some() { 0 } else { self.axes.len() - 1 }
+    }
+
+    /// How far a pile can grow while the others stay.
+    fn room(&self, position: &[u64], pile: usize) -> u64 {
+        let next = position.get(pile + 1).filter(|_| self.terms.is_some());
+        next.copied().unwrap_or(self.axes[pile].top() as u64) - position[pile]
+    }
+
+    /// The number of positions in the run that starts at this one.
+    pub fn run_length(&self, position: &[u64]) -> u64 {
+        self.room(position, self.running_pile()) + 1
+    }
+
+    /// Goes past so many positions of a run.
+    pub fn advance(&self, position: &mut [u64], count: u64) {
+        position[self.running_pile()] += count - 1;
+        for pile in (0..self.axes.len()).map(|turn| turn.abs_diff(self.running_pile())) {
+            if self.room(position, pile) > 0 {
+                position[pile] += 1;
+                return;
+            }
+            position[pile] = self.axes[pile].least as u64;
+        }
+    }
+
     /// The number of these piles, in any order that the grid allows.
     #[inline]
     pub fn place(&self, piles: &[i64]) -> Place {

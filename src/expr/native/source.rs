@@ -33,6 +33,8 @@ pub enum Output {
     Extremes(Numbering),
     /// Lists the key of each option.
     Keys(Numbering),
+    /// The same for a run of positions, along which the pile at this place grows.
+    Runs(Numbering, usize),
     /// Lists the numbers of each "option" as they are. Shapes evaluate their bounds in this way.
     Numbers,
 }
@@ -42,7 +44,9 @@ impl Output {
     #[cfg(feature = "jit")]
     pub fn numbering(&self) -> Option<&Numbering> {
         match self {
-            Self::Marks(numbering) | Self::Extremes(numbering) | Self::Keys(numbering) => Some(numbering),
+            Self::Marks(numbering) | Self::Extremes(numbering) | Self::Keys(numbering) | Self::Runs(numbering, _) => {
+                Some(numbering)
+            }
             Self::Numbers => None,
         }
     }

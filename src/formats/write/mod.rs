@@ -15,4 +15,6 @@ mod writer;
 
 pub use destination::Destination;
 pub use format::{FileKind, Format};
+#[cfg(feature = "shell")]
+pub use writer::each_by_itself;
 pub use writer::{Options, write, write_error};

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use super::encoder::{Columns, Encoder};
 use super::format::Format;
 use super::{data, findstat, latex, markdown, sequence, table};
+#[cfg(feature = "shell")]
+use crate::base::batch::Batch;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::listing::{Listing, Schema};
@@ -89,4 +91,24 @@ pub fn write(rows: &mut dyn Listing, options: &Options, out: &mut dyn Write, con
     let ended = encoder.end(outcome.is_ok() && !written.is_cut, &mut buffer);
     out.write_all(&buffer).map_err(write_error)?;
     outcome.and(ended).map(|()| written)
+}
+
+/// The text of some rows, each as a result by itself, and how many they are. It ends before any that the format refuses.
+#[cfg(feature = "shell")]
+pub fn each_by_itself(schema: &Schema, rows: &Batch, format: Format, control: &Control) -> (Vec<u8>, usize) {
+    let (columns, options) =
+        (Columns::of(schema), Options { format, first_index: None, page: None, bars: false, width: None });
+    let mut text = Vec::new();
+    for (place, row) in rows.rows().enumerate() {
+        let start = text.len();
+        let encoded = encoder(schema, &columns, &options, control).and_then(|mut encoder| {
+            encoder.begin(Some(row), &mut text);
+            encoder.row(row, &mut text).and_then(|()| encoder.end(true, &mut text))
+        });
+        if encoded.is_err() {
+            text.truncate(start);
+            return (text, place);
+        }
+    }
+    (text, rows.len())
 }

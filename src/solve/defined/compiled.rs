@@ -110,10 +110,28 @@ impl ValueSolver for CompiledSolver {
         self.parallel.as_ref().map(|_| (self.rank / 16).clamp(64, 1 << 16).min(self.ranker.size() - self.rank) as usize)
     }
 
+    fn searched(&self) -> u64 {
+        self.search.positions()
+    }
+
     fn solve(&mut self, values: &mut [Nimber], known: usize, progress: &Progress) -> Result<()> {
-        let Some((mut parallel, mut positions)) = self.parallel.take() else {
-            return self.solve_in_order(values, known, progress);
-        };
+        match self.parallel.take() {
+            Some(parallel) => self.solve_in_parallel(parallel, values, known, progress)?,
+            None => self.solve_in_order(values, known, progress)?,
+        }
+        progress.control.budget().spend(std::mem::take(&mut self.work));
+        Ok(())
+    }
+}
+
+impl CompiledSolver {
+    fn solve_in_parallel(
+        &mut self,
+        (mut parallel, mut positions): (Parallel, Positions),
+        values: &mut [Nimber],
+        known: usize,
+        progress: &Progress,
+    ) -> Result<()> {
         let (stored, new) = values.split_at_mut(known);
         self.solve_in_order(stored, known, progress)?;
         self.list(new.len(), &mut positions);
@@ -129,9 +147,7 @@ impl ValueSolver for CompiledSolver {
         self.parallel = (left.len() <= new.len() / 4 + 64).then_some((parallel, positions));
         Ok(())
     }
-}
 
-impl CompiledSolver {
     #[inline]
     fn cell(&self) -> Result<u64> {
         self.numbering.number(&self.position).ok_or_else(|| Error::limit("a position has no cell"))

@@ -11,18 +11,23 @@ use super::quick::{Quick, walking};
 use super::{cones, direction};
 use crate::base::control::Control;
 use crate::base::error::Result;
+use crate::expr::arithmetic::A_DIVISION;
 use crate::expr::native::flat::{FlatMove, as_rules};
 use crate::expr::native::numbering::Numbering;
 use crate::expr::plain;
 use crate::expr::ruleset::{Board, Ruleset};
 
-use crate::solve::method::{Method, Scope};
+use crate::solve::method::{Method, Pilot, Scope};
 use crate::solve::plain::{ByRules, LONG_SECONDS};
 use crate::solve::solver::Solver;
 use crate::space::field::Field;
 
-/// The work of a cell, besides that of its moves.
+/// The work of a cell, besides that of its moves, and what a partition adds to that.
 const A_CELL: f64 = 40.0;
+const A_PARTITION: f64 = 70.0;
+/// Sorted piles and lists of amounts jump about among the cells, which past so many makes all the work slower by a factor.
+const CACHED_CELLS: u64 = 1 << 21;
+const SCATTERED: f64 = 2.2;
 /// A smaller table does not repay compiling for each core.
 const SMALLEST_SHARED: u64 = 1 << 15;
 
@@ -34,6 +39,8 @@ pub struct ByDefinition {
     pub division: Division,
     /// How far each pile's cells go, if that is past the level.
     margin: Vec<u64>,
+    /// Whether the options of a position lie far apart in more cells than the processor's cache holds.
+    is_scattered: bool,
 }
 
 impl ByDefinition {
@@ -44,7 +51,9 @@ impl ByDefinition {
         let numbering = Numbering::cells(&rules.board, scope.level(), &margin)?;
         let (statistic, is_orderly) = (scope.game.statistic, margin.is_empty());
         let division = Division::new(&rules, &Setting { numbering: &numbering, statistic, shapes, is_orderly })?;
-        Some(Self { rules, numbering, division, margin })
+        let jumps = matches!(rules.board, Board::Piles { sorted: true, .. }) || !division.amounts.is_empty();
+        let is_scattered = jumps && numbering.size() > CACHED_CELLS;
+        Some(Self { rules, numbering, division, margin, is_scattered })
     }
 
     /// Whether its cells follow the order of a built-in game's table, and are not far more than its values.
@@ -63,10 +72,25 @@ impl ByDefinition {
         }
     }
 
-    /// The work of one cell in the sets of values that are carried along lines.
-    fn work_of_sets(&self, scope: &Scope) -> f64 {
-        let words = if self.rules.board == Board::Heap { 1.0 } else { scope.level() as f64 / 64.0 };
-        self.division.rays.len() as f64 * (30.0 + words) + self.division.cones.len() as f64 * (6.0 + words)
+    /// The rates at which work is counted. Machine code counts the turns of its loops, each of which may give an option.
+    fn counted_rates(&self) -> Rates {
+        let (of_the_board, a_step) = match &self.rules.board {
+            Board::Partition => (A_PARTITION, 1.0),
+            Board::Heap => (0.0, 0.65),
+            Board::Piles { sorted: true, bounds, .. } => (0.0, (0.7 * bounds.len() as f32).min(4.0)),
+            Board::Piles { .. } | Board::Word | Board::Graph { .. } => (0.0, 1.0),
+        };
+        let divisions = self.division.walked.iter().map(FlatMove::divisions).max().unwrap_or(0);
+        let factor = if self.is_scattered { SCATTERED } else { 1.0 };
+        Rates {
+            a_cell: (factor * (A_CELL + of_the_board + self.work_of_sets(0.0))) as u64,
+            a_step: factor as f32 * a_step + (A_DIVISION * divisions as u64) as f32,
+        }
+    }
+
+    /// The work of one cell in the sets of values that are carried along lines, where each has so many words.
+    fn work_of_sets(&self, words: f64) -> f64 {
+        self.division.rays.len() as f64 * (30.0 + words) + self.division.cones.len() as f64 * (15.0 + words)
     }
 
     /// The nanoseconds for one position, and whether they are surely too few.
@@ -76,7 +100,8 @@ impl ByDefinition {
         let [walked, listed] = [&division.walked, &listed].map(|moves| mean_effort(&as_rules(board, moves), scope));
         let (per_option, per_step) = self.rates();
         let walking = per_option * walked.options + per_step * walked.steps + walked.arithmetic;
-        let cell = A_CELL + walking + 0.5 * listed.options + self.work_of_sets(scope);
+        let words = if *board == Board::Heap { 1.0 } else { scope.level() as f64 / 64.0 };
+        let cell = A_CELL + walking + 0.5 * listed.options + self.work_of_sets(words);
         let cells_a_value = if margin.is_empty() { 1.0 } else { numbering.size() as f64 / scope.size() as f64 };
         (cell * cells_a_value, walked.is_cut_short || listed.is_cut_short)
     }
@@ -116,17 +141,28 @@ impl Method for ByDefinition {
         true
     }
 
+    fn pilot(&self) -> Option<Pilot<'_>> {
+        let Self { rules, division, margin, is_scattered, .. } = self;
+        let method_for = move |scope: &Scope| {
+            let margin = if margin.is_empty() { Vec::new() } else { sizes(rules, scope.level()) };
+            let (numbering, division) = (Numbering::cells(&rules.board, scope.level(), &margin)?, division.clone());
+            Some(Box::new(Self { rules: rules.clone(), numbering, division, margin, is_scattered: *is_scattered }) as _)
+        };
+        let shapes = [division.rays.len(), division.amounts.len(), division.cones.len(), margin.len()];
+        Some(Pilot {
+            choices: format!("{shapes:?} {is_scattered}"),
+            fixed_work: self.counted_rates().a_cell,
+            method_for: Box::new(method_for),
+        })
+    }
+
     fn start(&self, scope: Scope, stored: u64) -> Result<Solver> {
-        let Self { rules, numbering, division, margin } = self;
+        let Self { rules, numbering, division, margin, .. } = self;
         let largest = margin.iter().fold(scope.level(), |largest, &size| largest.max(size)) as i64;
         let Some(quick) = Quick::new(&rules.board, division.clone(), numbering, scope.game.statistic, largest) else {
             return ByRules.start(scope, stored);
         };
-        // Machine code counts the turns of its loops, each of which may give an option.
-        let rates = Rates {
-            a_cell: (A_CELL + self.work_of_sets(&scope)) as u64,
-            a_step: (self.rates().0 / 2.0).clamp(1.0, 4.0) as u64,
-        };
+        let rates = self.counted_rates();
         // Shapes carry sets from one position to the next, and each heap needs the one before.
         let is_shared = !division.has_shapes()
             && margin.is_empty()

@@ -22,7 +22,7 @@ const WORK_A_THREAD: u64 = 20_000;
 #[derive(Clone, Copy)]
 pub struct Rates {
     pub a_cell: u64,
-    pub a_step: u64,
+    pub a_step: f32,
 }
 
 /// Consecutive positions of a table.

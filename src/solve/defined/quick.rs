@@ -136,8 +136,10 @@ impl Quick {
 
     /// The work for the last position, where a step of machine code takes so much.
     #[inline]
-    pub fn work(&self, a_step: u64) -> u64 {
+    pub fn work(&self, a_step: f32) -> u64 {
         let marks: usize = self.amounts.iter().map(AmountList::len).sum();
-        self.walked.iter().chain(&self.bounds).map(|program| program.work(a_step)).sum::<u64>() + marks as u64 / 2
+        self.walked.iter().chain(&self.bounds).map(|program| program.work(a_step)).sum::<u64>()
+            + (0.75 * a_step * marks as f32) as u64
+            + self.union.work as u64
     }
 }

@@ -91,6 +91,7 @@ impl Lines {
         let mut line = Line {
             stretch: &mut self.stretches[index],
             set: &mut self.sets[index * spacing(ceiling)..][..ceiling / 64],
+            union,
             counts: self.counts.as_mut().map(|counts| &mut counts[index * ceiling..][..ceiling]),
         };
 
@@ -113,7 +114,7 @@ impl Lines {
             line.insert(points.value(line.stretch.to)?);
             line.stretch.to += 1;
         }
-        union.add(&line.set[..line.stretch.used as usize], line.stretch.full as usize);
+        line.union.add(&line.set[..line.stretch.used as usize], line.stretch.full as usize);
         Some(())
     }
 }
@@ -138,6 +139,7 @@ struct Line<'a> {
     stretch: &'a mut Stretch,
     set: &'a mut [u64],
     counts: Option<&'a mut [u32]>,
+    union: &'a mut Union,
 }
 
 impl Line<'_> {
@@ -147,7 +149,8 @@ impl Line<'_> {
         self.stretch.used = self.stretch.used.max(value as u32 / 64 + 1);
         if self.set[value / 64] == u64::MAX {
             let full_words = self.set[self.stretch.full as usize..].iter().take_while(|&&word| word == u64::MAX);
-            self.stretch.full += full_words.count() as u32;
+            let count = full_words.count();
+            (self.stretch.full, self.union.work) = (self.stretch.full + count as u32, self.union.work + count / 2);
         }
         if let Some(counts) = &mut self.counts {
             counts[value] += 1;

@@ -11,6 +11,8 @@ pub struct Union {
     full: usize,
     /// The words that may not be 0.
     used: std::ops::Range<usize>,
+    /// The work on the words of sets since it was emptied.
+    pub work: usize,
 }
 
 /// The bits of a word at its even places.
@@ -24,7 +26,7 @@ impl Union {
             self.words[self.used.clone()].fill(0);
         }
         self.words.resize(words, 0);
-        (self.full, self.used) = (0, words..0);
+        (self.full, self.used, self.work) = (0, words..0, 0);
     }
 
     /// Adds a set, of which so many first words are known to be full.
@@ -34,6 +36,7 @@ impl Union {
         if let Some(rest) = set.get(self.full..) {
             self.words[self.full..].iter_mut().zip(rest).for_each(|(word, more)| *word |= more);
             self.used = self.used.start.min(self.full)..self.used.end.max(set.len());
+            self.work += rest.len();
         }
     }
 

@@ -45,7 +45,7 @@ impl Method for ByAmounts {
     }
 
     fn seconds(&self, scope: &Scope, stored: u64) -> f64 {
-        scope.seconds(stored, 0.0, 8.0 + self.0.len() as f64)
+        scope.seconds(stored, 0.0, 3.0 + self.0.len() as f64 / 2.0)
     }
 
     fn start(&self, scope: Scope, stored: u64) -> Result<Solver> {

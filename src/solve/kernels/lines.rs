@@ -42,7 +42,7 @@ impl Method for ByLines {
         let words = (scope.piles() * self.0 * width(scope)) as f64;
         // With many small piles the rows are short, and finding the lines of each is most of the work.
         let finding_lines = line_count(scope) * scope.piles() as f64 * 15e-9;
-        finding_lines + scope.seconds(stored, 15.0 + words, 20.0 + words)
+        finding_lines + scope.seconds(stored, 7.0 + words / 2.0, 10.0 + words / 2.0)
     }
 
     fn start(&self, scope: Scope, _stored: u64) -> Result<Solver> {

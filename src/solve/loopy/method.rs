@@ -1,6 +1,9 @@
 //! The backward search as a method for tables.
 
+use std::ops::Range;
+
 use super::search::{LoopySearch, Need, Node};
+use super::table::Table;
 use super::verdict::Verdict;
 use crate::base::budget::Budget;
 use crate::base::control::Control;
@@ -9,9 +12,14 @@ use crate::base::limits::HORIZON;
 use crate::base::nimber::{Nimber, Statistic};
 use crate::game::Game;
 use crate::game::options::{GO_ON, Stop};
-use crate::solve::method::{Method, Scope, Trust};
+use crate::solve::method::{Method, Pilot, Scope, Trust};
 use crate::solve::solver::{Progress, Solver, ValueSolver};
 use crate::space::rank::Ranker;
+
+/// The most positions that `compute` meets beyond a table of some size.
+pub fn others_for(size: u64) -> u64 {
+    size.saturating_mul(4).saturating_add(1 << 20).min(HORIZON.most)
+}
 
 /// The search of all the positions up to a level.
 pub struct TableSearch {
@@ -45,41 +53,77 @@ impl TableSearch {
         self.ranker.size()
     }
 
-    /// Visits the positions from a rank on, each with its verdict, for as long as `visit` says.
+    /// The node of the position that has this rank.
     #[inline]
-    pub fn each_from(&mut self, first: u64, mut visit: impl FnMut(&[u64], Verdict) -> Result<bool>) -> Result<()> {
-        let (mut position, control) = ([self.ranker.unrank(first.min(self.size() - 1))], Control::default());
-        for rank in first..self.size() {
-            let node = self
-                .nodes
-                .as_ref()
-                .map_or_else(|| self.search.node(&position, &control), |nodes| Ok(nodes[rank as usize]))?;
-            if !visit(&position[0], self.search.verdict(node))? {
+    fn node(&self, rank: u64, position: &[u64]) -> Node {
+        match &self.nodes {
+            Some(nodes) => nodes[rank as usize],
+            None => self.search.table().expect("it has one unless it has nodes").node(position),
+        }
+    }
+
+    /// Visits the positions of some ranks, each with its verdict, for as long as `visit` says.
+    #[inline]
+    pub fn each_of(&self, ranks: Range<u64>, mut visit: impl FnMut(&[u64], Verdict) -> Result<bool>) -> Result<()> {
+        let mut position = self.ranker.unrank(ranks.start.min(self.size() - 1));
+        for rank in ranks {
+            if !visit(&position, self.search.verdict(self.node(rank, &position)))? {
                 break;
             }
-            self.ranker.advance(rank + 1, &mut position[0]);
+            self.ranker.advance(rank + 1, &mut position);
         }
         Ok(())
+    }
+
+    /// The first rank from this one on whose position is not decided, or else the size.
+    pub fn first_undecided(&self, first: u64) -> Result<u64> {
+        let mut rank = if self.search.is_complete() { self.size() } else { first };
+        self.each_of(rank..self.size(), |_, verdict| {
+            rank += u64::from(verdict.code().is_some());
+            Ok(verdict.code().is_some())
+        })?;
+        Ok(rank)
+    }
+
+    /// What a table holds for some ranks, up to the first position that is not decided.
+    pub fn codes(&self, ranks: Range<u64>) -> Result<Vec<Nimber>> {
+        let mut codes = Vec::with_capacity((ranks.end - ranks.start) as usize);
+        if self.search.table().is_some_and(Table::has_ranks_as_nodes) {
+            self.search.push_codes(ranks.start as Node..ranks.end as Node, &mut codes);
+        } else {
+            self.each_of(ranks, |_, verdict| Ok(verdict.code().map(|code| codes.push(code)).is_some()))?;
+        }
+        Ok(codes)
     }
 }
 
 /// Gives a table as far as every position is decided. That is for checking and mending one, so it looks as far as any search.
 pub struct ByBackwardSearch(pub Trust);
 
-/// Roughly the moves of all the positions, from those of a few.
-fn moves(scope: &Scope) -> f64 {
-    const SAMPLES: u64 = 5;
-    const MOST_COUNTED: u64 = 1_000_000;
-    let (mut count, control) = (0, Control::default().within(Budget::new(0.1)));
-    for sample in 1..=SAMPLES {
-        let mut position = scope.ranker.unrank((scope.size() - 1) * (3 * sample - 1) / (3 * SAMPLES + 2));
-        // Rules that fail here fail again in the search, which reports it.
-        let _ = scope.game.rules.options(&mut position, &control, &mut |_| {
-            count += 1;
-            if count < MOST_COUNTED { GO_ON } else { Err(Stop::Enough) }
-        });
+/// What a few positions show of a table.
+struct Sample {
+    /// Roughly the moves of all.
+    moves: f64,
+    /// Whether some lead out of it.
+    leaves: bool,
+}
+
+impl Sample {
+    fn of(scope: &Scope) -> Self {
+        const SAMPLES: u64 = 5;
+        const MOST_COUNTED: u64 = 1_000_000;
+        let (mut count, mut leaves, control) = (0, false, Control::default().within(Budget::new(0.1)));
+        for sample in 1..=SAMPLES {
+            let mut position = scope.ranker.unrank((scope.size() - 1) * sample / SAMPLES);
+            // Rules that fail here fail again in the search, which reports it.
+            let _ = scope.game.rules.options(&mut position, &control, &mut |parts| {
+                count += 1;
+                leaves |= parts.iter().any(|part| scope.game.space.level(part) > scope.level());
+                if count < MOST_COUNTED { GO_ON } else { Err(Stop::Enough) }
+            });
+        }
+        Self { moves: count as f64 / SAMPLES as f64 * scope.size() as f64, leaves }
     }
-    count as f64 / SAMPLES as f64 * scope.size() as f64
 }
 
 impl Method for ByBackwardSearch {
@@ -89,17 +133,30 @@ impl Method for ByBackwardSearch {
 
     fn memory(&self, scope: &Scope) -> f64 {
         let has_values = scope.game.statistic.without_loops() == Statistic::Grundy;
-        scope.size() as f64 * if has_values { 32.0 } else { 12.0 } + 4.0 * moves(scope)
+        // Moves that no machine code lists are held forwards too, in a list that grows.
+        let a_move = if scope.game.is_defined() && self.0 == Trust::Tuned { 4.0 } else { 10.0 };
+        scope.size() as f64 * if has_values { 32.0 } else { 12.0 } + a_move * Sample::of(scope).moves
     }
 
     fn seconds(&self, scope: &Scope, _: u64) -> f64 {
         let passes = if scope.game.statistic.without_loops() == Statistic::Grundy { 4.0 } else { 1.0 };
         let a_move = if scope.game.is_defined() && self.0 == Trust::Tuned { 15.0 } else { 100.0 };
-        (moves(scope) * (a_move + 10.0 * passes) + 50.0 * scope.size() as f64) / 1e9
+        (Sample::of(scope).moves * (a_move + 10.0 * passes) + 50.0 * scope.size() as f64) / 1e9
     }
 
     fn counts_its_work(&self) -> bool {
         true
+    }
+
+    fn pilot(&self) -> Option<Pilot<'_>> {
+        let trust = self.0;
+        let method_for = move |scope: &Scope| (!Sample::of(scope).leaves).then(|| Box::new(Self(trust)) as _);
+        Some(Pilot { choices: format!("{trust:?}"), fixed_work: 0, method_for: Box::new(method_for) })
+    }
+
+    fn past_the_table(&self, scope: &Scope) -> (f64, f64) {
+        let others = if Sample::of(scope).leaves { others_for(scope.size()) as f64 } else { 0.0 };
+        (1.5e-6 * others, 90.0 * others)
     }
 
     fn bits_per_value(&self, _: &Scope) -> f64 {
@@ -131,15 +188,13 @@ impl ValueSolver for Backward {
                 progress.control,
             )?),
         };
-        let mut wanted = values[known..].iter_mut();
-        solved.each_from(self.rank + known as u64, |position, verdict| {
-            let Some(value) = wanted.next() else { return Ok(false) };
-            let position = || game.space.write(&game.space.position(position));
-            *value = verdict.code().ok_or_else(|| {
-                Error::limit(format!("{} of {game} is not decided: {}", position(), HORIZON.exceeded()))
-            })?;
-            Ok(true)
-        })?;
+        let ranks = self.rank + known as u64..self.rank + values.len() as u64;
+        let codes = solved.codes(ranks.clone())?;
+        if codes.len() < values.len() - known {
+            let position = game.space.write(&game.space.position(&ranker.unrank(ranks.start + codes.len() as u64)));
+            return Err(Error::limit(format!("{position} of {game} is not decided: {}", HORIZON.exceeded())));
+        }
+        values[known..].copy_from_slice(&codes);
         self.rank += values.len() as u64;
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! The backward search: a position with a losing option is won, and one whose options are all won is lost.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::predecessors::{NodeSet, Predecessors};
-use super::window::Node;
+use super::table::Node;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::nimber::Outcome;
@@ -15,6 +16,9 @@ const ROUND: u32 = WON - 1;
 /// Added to the count of a node that must not be found lost. No position has so many options.
 pub const NEVER_LOST: u32 = 1 << 29;
 
+/// The work of deciding a node, besides that of its moves.
+const A_NODE: u64 = 20;
+
 /// The round in which a node was decided.
 pub fn round(state: u32) -> u32 {
     state & ROUND
@@ -23,7 +27,7 @@ pub fn round(state: u32) -> u32 {
 /// Decides all that follows from the nodes whose count is 0. Those are lost, or in misère play won.
 pub fn retreat(moves: &Predecessors, states: &mut [u32], is_misere: bool, control: &Control) -> Result<()> {
     #[inline(always)]
-    fn win(node: Node, round: u32, moves: &Predecessors, states: &mut [u32], lost: &mut Vec<Node>) {
+    fn win(node: Node, round: u32, moves: &Predecessors, states: &mut [u32], lost: &mut Vec<Node>) -> u64 {
         states[node as usize] = WON | round;
         for &earlier in moves.of_node(node) {
             let state = &mut states[earlier as usize];
@@ -34,11 +38,13 @@ pub fn retreat(moves: &Predecessors, states: &mut [u32], is_misere: bool, contro
                 *state -= 1;
             }
         }
+        A_NODE + 3 * moves.of_node(node).len() as u64 / 2
     }
+    let mut work = 0;
     // They are taken in the order of their rounds, so a round is a remoteness.
     let mut lost = Vec::from_iter((0..states.len() as Node).filter(|&node| states[node as usize] == 0));
     match is_misere {
-        true => std::mem::take(&mut lost).into_iter().for_each(|node| win(node, 0, moves, states, &mut lost)),
+        true => std::mem::take(&mut lost).into_iter().for_each(|node| work += win(node, 0, moves, states, &mut lost)),
         false => lost.iter().for_each(|&node| states[node as usize] = LOST),
     }
     let mut done = 0;
@@ -46,15 +52,15 @@ pub fn retreat(moves: &Predecessors, states: &mut [u32], is_misere: bool, contro
         let next_round = round(states[node as usize]) + 1;
         for &earlier in moves.of_node(node) {
             if states[earlier as usize] < WON {
-                win(earlier, next_round, moves, states, &mut lost);
+                work += win(earlier, next_round, moves, states, &mut lost);
             }
         }
-        done += 1;
+        (done, work) = (done + 1, work + A_NODE + moves.of_node(node).len() as u64);
         if done % (1 << 16) == 0 {
             control.tick("searching backwards", done as u64, 0)?;
         }
     }
-    control.budget().spend(moves.work());
+    control.budget().spend(work + states.len() as u64);
     Ok(())
 }
 
@@ -95,6 +101,15 @@ impl Outcomes {
             _ if self.open.has(node) => Outcome::Unknown,
             _ => Outcome::D,
         }
+    }
+
+    /// Adds one of three numbers for each of some nodes, where no play is cut off: that for P, for N or for D.
+    pub fn push_each(&self, nodes: Range<Node>, [lost, won, drawn]: [u32; 3], numbers: &mut Vec<u32>) {
+        numbers.extend(self.states[nodes.start as usize..nodes.end as usize].iter().map(|&state| match state {
+            LOST.. => lost,
+            WON.. => won,
+            _ => drawn,
+        }));
     }
 
     /// The least and the most that the remoteness of a node can be. If it is undecided, that is for the case that it is lost.

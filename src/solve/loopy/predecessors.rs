@@ -1,10 +1,12 @@
 //! The moves of a window, turned round: for each node, those that have a move to it.
 
-use super::window::{Node, Window};
+use super::relay::each_run;
+use super::table::Node;
+use super::window::Window;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::limits::LOOPY_MOVES;
-use crate::base::machine::require_memory;
+use crate::base::machine::{large_zeros, require_memory};
 
 pub struct Predecessors {
     /// Where the list of each node starts, and then where the last ends.
@@ -15,14 +17,17 @@ pub struct Predecessors {
 impl Predecessors {
     /// These, and the number of options of each node. A move that is listed twice counts twice in both.
     pub fn of(window: &mut Window, control: &Control) -> Result<(Self, Vec<u32>)> {
-        let (mut starts, mut moves) = (vec![0u32; window.size() + 1], 0);
-        window.each_node(control, |_, options| {
-            moves += options.each(|option| {
-                if starts.len() <= option as usize {
-                    starts.resize(option as usize + 1, 0);
-                }
-                starts[option as usize] = starts[option as usize].wrapping_add(1);
-            });
+        let (mut starts, mut moves) = (large_zeros::<u32>(window.size() + 1), 0);
+        each_run(window, control, |run| {
+            moves += run.options.len();
+            // Listing may have added nodes. Those come in runs of one.
+            if run.ends.len() == 1
+                && let Some(&last) = run.options.iter().max()
+            {
+                starts.resize(starts.len().max(last as usize + 1), 0);
+            }
+            let starts = &mut starts[..];
+            run.options.iter().for_each(|&option| starts[option as usize] = starts[option as usize].wrapping_add(1));
         })?;
         starts.resize(window.size() + 1, 0);
         require_memory(4.0 * (LOOPY_MOVES.check(moves)? as f64 + 2.0 * window.size() as f64), || {
@@ -34,12 +39,17 @@ impl Predecessors {
             end += *start;
             *start = end;
         }
-        let (mut nodes, mut counts) = (vec![0; moves], vec![0; window.size()]);
-        window.each_node(control, |node, options| {
-            counts[node as usize] = options.each(|option| {
-                starts[option as usize] -= 1;
-                nodes[starts[option as usize] as usize] = node;
-            }) as u32;
+        let (mut nodes, mut counts) = (large_zeros(moves), large_zeros(window.size()));
+        each_run(window, control, |run| {
+            let (starts, nodes, counts) = (&mut starts[..], &mut nodes[..], &mut counts[..]);
+            for (node, options) in run.nodes() {
+                counts[node as usize] = options.len() as u32;
+                for &option in options {
+                    let start = &mut starts[option as usize];
+                    *start -= 1;
+                    nodes[*start as usize] = node;
+                }
+            }
         })?;
         Ok((Self { starts, nodes }, counts))
     }
@@ -50,7 +60,7 @@ impl Predecessors {
 
     /// The work of one pass over them.
     pub fn work(&self) -> u64 {
-        10 * (self.starts.len() + self.nodes.len()) as u64
+        10 * self.starts.len() as u64 + 4 * self.nodes.len() as u64
     }
 
     #[inline(always)]

@@ -1,15 +1,18 @@
 //! Widening a window until what is wanted is decided, or no more may be spent.
 
+use std::ops::Range;
+
 use super::outcomes::Outcomes;
 use super::predecessors::{NodeSet, Predecessors};
+pub use super::table::Node;
+use super::table::Table;
 use super::values::LoopyValues;
 use super::verdict::Verdict;
-pub use super::window::Node;
 use super::window::Window;
 use crate::base::budget::Budget;
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
-use crate::base::nimber::{Outcome, Statistic};
+use crate::base::nimber::{Nimber, Outcome, Statistic};
 use crate::game::Game;
 use crate::solve::method::Trust;
 use crate::space::rank::Ranker;
@@ -72,6 +75,18 @@ impl LoopySearch {
         }
     }
 
+    /// The table that it started with, if it did.
+    pub(super) fn table(&self) -> Option<&Table> {
+        self.window.table()
+    }
+
+    /// Whether all is known of every node, as no play is cut off.
+    pub fn is_complete(&self) -> bool {
+        self.findings.as_ref().is_some_and(|Findings { moves, values, size, .. }| {
+            moves.is_none() && *size == self.window.size() && values.as_ref().is_none_or(LoopyValues::is_complete)
+        })
+    }
+
     /// Whether the node was there when the window was last solved.
     pub fn has_solved(&self, node: Node) -> bool {
         self.findings.as_ref().is_some_and(|findings| (node as usize) < findings.size)
@@ -100,7 +115,7 @@ impl LoopySearch {
             self.solve(with_rounds, control)?;
         }
         let roots = || (0..first_nodes).chain(wanted.iter().copied());
-        while !control.budget().is_spent() && !roots().all(|node| self.meets(node, need)) {
+        while !control.budget().is_spent() && !self.is_complete() && !roots().all(|node| self.meets(node, need)) {
             let others = self.window.size() - self.window.table_size();
             let step = others.max(self.window.size() / 4).max(FIRST_STEP).min(most_others.saturating_sub(others));
             let (size, matter) =
@@ -126,7 +141,7 @@ impl LoopySearch {
         // The first listing of a table may end with the budget. A later one must not, or all that was found would be lost.
         let listing = if earlier.is_some() { &control.within(unbounded.clone()) } else { control };
         let (moves, counts) = Predecessors::of(&mut self.window, listing)?;
-        control.budget().spend(unbounded.spent());
+        control.budget().spend(unbounded.spent() + moves.work());
         let cut_off = self.window.cut_off();
         let values = (self.statistic == Statistic::Grundy)
             .then(|| LoopyValues::new(&moves, counts.clone(), &cut_off, control))
@@ -196,6 +211,22 @@ impl LoopySearch {
             (Outcome::N, _, None) => Verdict::Value(1),
             (Outcome::N, _, Some(values)) if values.is_infinite(node) => Verdict::Win,
             (Outcome::N, _, Some(values)) => values.finite(node).map_or(Verdict::Open(Outcome::N), Verdict::Value),
+        }
+    }
+
+    /// Adds what a table holds for some nodes, up to the first that is not decided.
+    pub fn push_codes(&self, nodes: Range<Node>, codes: &mut Vec<Nimber>) {
+        match &self.findings {
+            // An outcome then needs no more than a look at its state, which vector instructions take.
+            Some(findings) if self.statistic.is_outcome() && self.is_complete() => {
+                let code = |verdict: Verdict| verdict.code().unwrap_or_default();
+                findings.outcomes.push_each(
+                    nodes,
+                    [Verdict::Value(0), Verdict::Value(1), Verdict::Draw].map(code),
+                    codes,
+                );
+            }
+            _ => codes.extend(nodes.map_while(|node| self.verdict(node).code())),
         }
     }
 

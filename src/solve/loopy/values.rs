@@ -5,7 +5,7 @@
 
 use super::outcomes::{LOST, NEVER_LOST, WON, retreat, round};
 use super::predecessors::{NodeSet, Predecessors};
-use super::window::Node;
+use super::table::Node;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::nimber::Nimber;
@@ -61,6 +61,11 @@ impl LoopyValues {
     /// The value of a node, if it is known to be finite.
     pub fn finite(&self, node: Node) -> Option<Nimber> {
         Some(self.values[node as usize]).filter(|&value| value != NONE)
+    }
+
+    /// Whether the budget lasted for every value.
+    pub fn is_complete(&self) -> bool {
+        self.open.is_some()
     }
 
     pub fn is_infinite(&self, node: Node) -> bool {

@@ -8,65 +8,30 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::table::{Node, Run, Table};
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::limits::LOOPY_POSITIONS;
-use crate::expr::native::flat::flatten;
-use crate::expr::native::numbering::Numbering;
-use crate::expr::native::program::Program;
-use crate::expr::native::source::{END_OF_SUM, Output, PART, Source};
+use crate::expr::native::source::{END_OF_SUM, PART};
 use crate::game::Game;
-use crate::solve::defined::division::FOR_CODE;
 use crate::solve::method::Trust;
 use crate::solve::search::keys::Keys;
 use crate::solve::search::lister::Lister;
 use crate::space::rank::Ranker;
 
-/// The number of a position in a window.
-pub type Node = u32;
-
 /// The positions between two looks at the budget and at Ctrl-C.
 const STRIDE: u64 = 1 << 10;
-/// The work of finding the node of an option that is not in the table, and of listing a position that is.
+/// The work of finding the node of an option that is not in the table.
 const AN_OPTION: u64 = 40;
+/// The work of listing a position that is, and each of its options.
 const A_CELL: u64 = 15;
-
-/// The positions up to a level.
-struct Table {
-    ranker: Ranker,
-    /// Machine code that lists cells, and those cells. Without it, a node is a rank.
-    code: Option<(Program, Numbering)>,
-    /// Whether the moves have been listed that the code leaves to the rules.
-    is_listed: bool,
-}
-
-impl Table {
-    fn new(game: &Game, ranker: Ranker, trust: Trust) -> Self {
-        let compiled = || {
-            let rules = game.rules.ruleset().filter(|_| trust == Trust::Tuned)?;
-            let numbering = Numbering::cells(&rules.board, ranker.level(), &[])?;
-            let (board, moves, output) =
-                (rules.board.clone(), flatten(&rules, FOR_CODE)?, Output::Keys(numbering.clone()));
-            Some((Program::new(Source { board, moves, output, largest: ranker.level() as i64 })?, numbering))
-        };
-        Self { code: compiled(), ranker, is_listed: false }
-    }
-
-    fn size(&self) -> u64 {
-        self.code.as_ref().map_or(self.ranker.size(), |(_, numbering)| numbering.size())
-    }
-
-    /// The node of a position that is within the level.
-    #[inline]
-    fn node(&self, position: &[u64]) -> Node {
-        let cell = self.code.as_ref().and_then(|(_, numbering)| numbering.number(position));
-        cell.unwrap_or_else(|| self.ranker.rank(position)) as Node
-    }
-}
+const A_CELLS_OPTION: u64 = 3;
 
 pub struct Window {
     game: Game,
     table: Option<Table>,
+    /// Whether the table's moves have been listed that machine code leaves to the rules.
+    is_table_listed: bool,
     /// The first node that is not in the table.
     first: Node,
     keys: Keys,
@@ -93,6 +58,7 @@ impl Window {
         Self {
             game: game.clone(),
             table: None,
+            is_table_listed: false,
             first: 0,
             keys: Keys::new(game, example),
             lister: Lister::new(game, trust == Trust::Tuned),
@@ -139,6 +105,11 @@ impl Window {
     /// The nodes at which play is cut off.
     pub fn cut_off(&self) -> Vec<Node> {
         self.waiting.iter().chain(&self.unlistable).copied().collect()
+    }
+
+    /// The table that has the first nodes, if there is one.
+    pub fn table(&self) -> Option<&Table> {
+        self.table.as_ref()
     }
 
     /// The node of a position of the table.
@@ -268,49 +239,36 @@ impl Window {
 
     /// Visits each node whose moves are known, with its options. The first time, that may add nodes.
     #[inline]
-    pub fn each_node(&mut self, control: &Control, mut visit: impl FnMut(Node, Options)) -> Result<()> {
+    pub fn each_run(&mut self, control: &Control, mut visit: impl FnMut(Run)) -> Result<()> {
         let (size, mut position) =
-            self.table.as_ref().map_or((0, Vec::new()), |table| (table.ranker.size(), table.ranker.unrank(0)));
-        for rank in 0..size {
-            let table = self.table.as_mut().expect("it has ranks");
-            let (node, is_listed) = (table.node(&position), table.is_listed);
-            match table.code.as_mut().and_then(|(program, _)| program.list(&position)) {
-                Some(cells) => {
-                    self.lister.work += A_CELL + 3 * cells.len() as u64;
-                    visit(node, Options::Cells(cells));
+            self.table.as_ref().map_or((0, Vec::new()), |table| (table.ranker.size(), table.first()));
+        let mut done = 0;
+        while done < size {
+            let table = self.table.as_mut().expect("it has positions");
+            let (node, mut count) = (table.node(&position), 1);
+            match table.list(node, &position) {
+                Some(run) => {
+                    count = run.ends.len() as u64;
+                    self.lister.work += A_CELL * count + A_CELLS_OPTION * run.options.len() as u64;
+                    visit(run);
                 }
-                None if is_listed || self.game.rules.is_defeated(&position) => {}
+                None if self.is_table_listed || self.game.rules.is_defeated(&position) => {}
                 None => self.keys.key(&position).and_then(|key| self.list(node, key, control))?,
             }
-            if rank % (16 * STRIDE) == 0 || self.lister.work > 1_000 * STRIDE {
-                self.pay(rank, size, control)?;
+            if done == 0 || self.lister.work > 1_000 * STRIDE {
+                self.pay(done, size, control)?;
             }
-            self.table.iter().for_each(|table| table.ranker.advance(rank + 1, &mut position));
+            self.table.iter().for_each(|table| table.advance(&mut position, done..done + count));
+            done += count;
         }
-        self.table.iter_mut().for_each(|table| table.is_listed = true);
-        let starts = [0].into_iter().chain(self.listed.iter().map(|&(_, end)| end));
-        self.listed
-            .iter()
-            .zip(starts)
-            .for_each(|(&(node, end), start)| visit(node, Options::Nodes(&self.options[start..end])));
+        self.is_table_listed = true;
+        control.budget().spend(std::mem::take(&mut self.lister.work));
+        let (mut start, mut options) = (0, Vec::new());
+        for &(first, end) in &self.listed {
+            options.clear();
+            options.extend(self.options[std::mem::replace(&mut start, end)..end].iter().map(|&node| i64::from(node)));
+            visit(Run { first, ends: &[options.len() as i64], options: &options });
+        }
         Ok(())
-    }
-}
-
-/// The options of one node.
-#[derive(Clone, Copy)]
-pub enum Options<'a> {
-    Cells(&'a [i64]),
-    Nodes(&'a [Node]),
-}
-
-impl Options<'_> {
-    /// Visits each, and gives how many they are.
-    #[inline(always)]
-    pub fn each(self, mut visit: impl FnMut(Node)) -> usize {
-        match self {
-            Self::Cells(cells) => cells.iter().map(|&cell| visit(cell as Node)).count(),
-            Self::Nodes(nodes) => nodes.iter().map(|&node| visit(node)).count(),
-        }
     }
 }

@@ -21,7 +21,7 @@ use crate::solve::defined::division::FOR_CODE;
 /// The rates at which work is counted. The plain evaluator counts its own steps.
 const A_POSITION: u64 = 150;
 const A_COMPILED_OPTION: u64 = 15;
-const A_COMPILED_STEP: u64 = 2;
+const A_COMPILED_STEP: f32 = 2.0;
 const A_BUILT_IN_OPTION: u64 = 50;
 const A_PLAIN_OPTION: u64 = 200;
 /// The options between two looks at the budget, where one position has very many.

@@ -213,3 +213,32 @@ fn long_lists_get_more_room_and_endless_loops_get_none() {
     assert_eq!(compiled.options(&[2_000_000]), None);
     assert_eq!(compiled.options(&[i64::MAX]), None);
 }
+
+#[test]
+fn rules_that_differ_in_their_constants_share_code_until_they_have_run_for_long() {
+    let member = |(a, b): (i64, i64)| {
+        rules(&format!("define random on n {{ n/{a}; n-k for k in {a}..n if (k*k*k + {a}) % {b} < 2 }}")).unwrap()
+    };
+    for (place, constants) in [(3, 5), (5, 7), (6, 11), (3, 13), (1_000, 3)].into_iter().enumerate() {
+        let rules = member(constants);
+        let mut compiled = Compiled::new(&rules, 0, 100_000).unwrap();
+        assert_eq!(compiled.program.is_general(), place > 0);
+        for heap in [0, 7, 50, 1_001] {
+            assert_eq!(compiled.options(&[heap]), Some(plainly(&rules, &[heap]).unwrap()), "{constants:?}");
+        }
+    }
+    let rules = member((9, 1_000));
+    let (mut compiled, expected) = (Compiled::new(&rules, 0, 100_000).unwrap(), plainly(&rules, &[50_000]).ok());
+    assert!(compiled.program.is_general());
+    (0..200).for_each(|_| assert_eq!(compiled.options(&[50_000]), expected));
+    assert!(!compiled.program.is_general());
+}
+
+#[test]
+fn a_position_may_take_many_steps_but_not_too_many_moves() {
+    let rules = rules("define random on n { sum(i%2 for i in 1..k) - 9^9 for k in 1..n }").unwrap();
+    assert_eq!(Compiled::new(&rules, 0, i64::MAX).unwrap().options(&[5_000]), Some(Vec::new()));
+    let rules = self::rules("define random on n { sum(i for i in 1..k/n) - 2 for k in 1..n }").unwrap();
+    let mut compiled = Compiled::new(&rules, 0, i64::MAX).unwrap();
+    assert_eq!([9_999_999, 10_000_001].map(|heap| compiled.options(&[heap])), [Some(Vec::new()), None]);
+}

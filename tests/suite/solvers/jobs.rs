@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use grundydb::ErrorKind;
+use grundydb::internals::Definitions;
 use grundydb::internals::control::Control;
 use grundydb::internals::method::Trust;
 use grundydb::internals::solve::job::Job;
@@ -23,4 +24,16 @@ fn the_estimate_sees_a_few_positions_with_very_many_options() {
     assert!(seconds("exactslow(32,16)", 1) >= 10.0);
     assert!(seconds("slow(32,16)", 2) >= 10.0);
     assert!(seconds("slow(32,1)", 2) < 0.1);
+}
+
+#[test]
+fn the_estimate_is_near_the_work_that_is_then_counted() {
+    // Their work goes into a search, into a few positions with very many moves, and into a pass for each value.
+    for (name, level) in [("silver_dollar", 19), ("mock_turtles", 1_100), ("loopy(nim(2))", 180)] {
+        let job = Job::new(&Definitions::shipped().game(name).unwrap(), level, Trust::Tuned).unwrap();
+        let (estimate, control) = (job.seconds(0), Control::default());
+        job.values(&control).unwrap();
+        let ratio = estimate / (control.budget().spent() as f64 / 1e9);
+        assert!((0.5..2.0).contains(&ratio), "{name}: {estimate} s is {ratio} times the work");
+    }
 }

@@ -61,7 +61,7 @@ pub fn check(stored: &Arc<GameTable>, control: &Control) -> Result<Verdict> {
 
 /// How many of the first `values` values can be solved in a moment.
 fn affordable_start(game: &Game, values: u64) -> u64 {
-    let is_affordable = |job: Job| job.memory() <= MOST_MEMORY && job.seconds(0) <= MOMENT;
+    let is_affordable = |job: Job| job.memory() <= MOST_MEMORY && job.takes_at_most(MOMENT, 0);
     let mut count = values.min(MOST_SOLVED);
     while count > 1 && !Job::new(game, level_holding(game, count), Trust::Tuned).is_ok_and(is_affordable) {
         count /= 4;

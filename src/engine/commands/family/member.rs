@@ -1,7 +1,6 @@
 //! Running the commands of one member.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::members::{Member, Members};
@@ -15,7 +14,7 @@ use crate::engine::frontend::Unattended;
 use crate::engine::plan::setting::Setting;
 use crate::engine::result::answer::{Answer, Reply};
 use crate::engine::result::rows::Rows;
-
+use crate::engine::sweep;
 use crate::formats::write::Format;
 use crate::game::Game;
 use crate::syntax;
@@ -34,8 +33,6 @@ pub struct Start {
     game: Game,
     members: Arc<Members>,
     execute: Execute,
-    /// Set once no more rows are wanted.
-    pub is_over: Arc<AtomicBool>,
 }
 
 /// What a member has said besides its rows.
@@ -47,7 +44,7 @@ pub enum Remark {
 /// Holds a member's remarks until its turn, so that they come in order.
 struct Listener {
     remarks: Mutex<Vec<Remark>>,
-    is_over: Arc<AtomicBool>,
+    sweep: Control,
     /// The caller's observer, once the member goes on in the caller's thread. No other thread may need to ask it.
     caller: OnceLock<Control>,
 }
@@ -62,7 +59,7 @@ impl Observer for Listener {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.is_over.load(Ordering::Relaxed) || self.caller.get().is_some_and(|caller| caller.check().is_err())
+        [&self.sweep].into_iter().chain(self.caller.get()).any(|control| control.check().is_err())
     }
 }
 
@@ -78,14 +75,16 @@ pub struct Running {
     members: Arc<Members>,
 }
 
-impl Start {
-    pub fn new(setting: Setting, members: Arc<Members>, execute: Execute) -> Self {
-        Self { context: setting.context.clone(), game: setting.game.clone(), members, execute, is_over: Arc::default() }
+impl sweep::Members for Start {
+    type Member = Member;
+    type Result = Running;
+
+    fn each(&self, control: &Control, visit: &mut dyn FnMut(Member) -> bool) -> Result<()> {
+        self.members.each(control, visit)
     }
 
-    pub fn run(&self, member: Member) -> Result<Running> {
-        let listener =
-            Arc::new(Listener { remarks: Mutex::default(), is_over: self.is_over.clone(), caller: OnceLock::new() });
+    fn run(&self, member: Member, sweep: &Control) -> Result<Running> {
+        let listener = Arc::new(Listener { remarks: Mutex::default(), sweep: sweep.clone(), caller: OnceLock::new() });
         let (control, catalog) = (Control::new(listener.clone()), &self.context.catalog);
         let catalog = if self.members.differ_in_game { Arc::new(catalog.passing(&control)) } else { catalog.clone() };
         let context = self.context.of_member(catalog, control);
@@ -105,6 +104,12 @@ impl Start {
             running.ahead.push_back(batch);
         }
         Ok(running)
+    }
+}
+
+impl Start {
+    pub fn new(setting: Setting, members: Arc<Members>, execute: Execute) -> Self {
+        Self { context: setting.context.clone(), game: setting.game.clone(), members, execute }
     }
 
     fn last_rows(&self, context: &Context, member: &Member) -> Result<Rows> {

@@ -1,15 +1,15 @@
 //! `for`: the same commands for each member of a family, as one table.
 //!
-//! [`members`] writes out each member's commands, [`member`] runs those of one, and [`sweep`] has that done on every core.
+//! [`members`] writes out each member's commands, [`member`] runs those of one, and a [`Sweep`] has that done on every core.
 //! Here their rows are put together, in order.
 
 mod member;
 mod members;
-mod sweep;
 
 use std::sync::Arc;
 
 use crate::base::batch::Batch;
+use crate::base::budget::Budget;
 use crate::base::cell::Cell;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::listing::Index;
@@ -17,16 +17,18 @@ use crate::base::text::{counted, joined};
 use crate::engine::context::Context;
 use crate::engine::plan::setting::Setting;
 use crate::engine::result::rows::Rows;
+use crate::engine::sweep::Sweep;
 use crate::game::Game;
 use crate::syntax::statement::Statement;
 use crate::syntax::{self, template};
 pub use member::Execute;
 use member::{Remark, Running, Start};
 use members::{Member, Members};
-use sweep::Sweep;
 
 /// The notes and the findings of so many members are passed on. Those of the others are counted.
 const MOST_REMARKS: u64 = 10;
+/// The work that counting the members may take, for the sake of a progress bar.
+const COUNTING_SECONDS: f64 = 0.1;
 
 /// What a plan would do, as far as its family needs to know.
 pub enum Foreseen {
@@ -73,7 +75,8 @@ impl Family {
     pub fn run(self, setting: Setting, execute: Execute) -> Result<Rows> {
         let context = setting.context;
         let start = Start::new(setting, self.members.clone(), execute);
-        let mut sweep = Sweep::start(start, self.members.clone(), context.control())?;
+        let total = self.members.count_within(&context.control().within(Budget::new(COUNTING_SECONDS))).unwrap_or(0);
+        let mut sweep = Sweep::start(start, "going through the members", total, context.control())?;
         let current = sweep.next()?.ok_or_else(|| Error::input("the family has no member"))?;
         let own_columns = self.own_columns.unwrap_or_else(|| current.columns.to_vec());
         let columns = after_variables(&self.members.variables, &own_columns);
@@ -122,7 +125,7 @@ fn after_variables(variables: &[String], own: &[String]) -> Vec<String> {
 struct Gathering {
     context: Context,
     members: Arc<Members>,
-    sweep: Sweep,
+    sweep: Sweep<Running>,
     own_columns: Vec<String>,
     current: Option<Running>,
     /// Some rows of the current member, and the next of them to give.
@@ -141,7 +144,7 @@ impl Gathering {
                 .with_help("`select` the columns that all members have");
             return Err(self.members.blame(&running.member, error));
         }
-        self.current = Some(running);
+        self.current = Some(running.for_caller(self.context.control()));
         Ok(())
     }
 

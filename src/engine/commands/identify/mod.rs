@@ -1,4 +1,4 @@
-//! `identify`: which known game or statistic has these values? It works in memory, and stores nothing.
+//! `identify`: which known game or statistic has these values? It stores nothing.
 
 mod candidate;
 mod evidence;

@@ -1,13 +1,14 @@
 //! The games that are defined in the rule language: the user's own, then the shipped ones.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::candidate::Kind;
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::text::joined;
 use crate::engine::catalog::games;
+use crate::engine::catalog::tables::locked;
 use crate::engine::context::Context;
 use crate::game::Game;
 use crate::game::shipped::Shipped;
@@ -16,13 +17,14 @@ use crate::space::notation::Style;
 /// A game with one or two parameters is tried with each of these.
 const ARGUMENTS: [u8; 4] = [1, 2, 3, 4];
 
-pub struct Roster<'a> {
-    context: &'a Context,
+#[derive(Clone)]
+pub struct Roster {
+    pub context: Context,
     /// Whether the games are held against values or against outcomes.
     pub kind: Kind,
-    defined: Vec<Game>,
+    defined: Arc<[Game]>,
     /// Why some games were not held against all the values, with their names.
-    omissions: Mutex<BTreeMap<String, Vec<String>>>,
+    omissions: Arc<Mutex<BTreeMap<String, Vec<String>>>>,
 }
 
 /// The games of these names, less any that is no game.
@@ -38,8 +40,8 @@ fn existing(context: &Context, names: impl IntoIterator<Item = String>) -> Resul
     Ok(found)
 }
 
-impl<'a> Roster<'a> {
-    pub fn new(context: &'a Context) -> Result<Self> {
+impl Roster {
+    pub fn new(context: &Context) -> Result<Self> {
         let mut defined = Vec::new();
         for name in games::defined_names(context, Shipped::must_end)? {
             let with_one = ARGUMENTS.map(|first| format!("{name}({first})"));
@@ -52,7 +54,7 @@ impl<'a> Roster<'a> {
                 }
             }
         }
-        Ok(Self { context, kind: Kind::Values, defined, omissions: Mutex::default() })
+        Ok(Self { context: context.clone(), kind: Kind::Values, defined: defined.into(), omissions: Arc::default() })
     }
 
     pub fn control(&self) -> &Control {
@@ -61,7 +63,7 @@ impl<'a> Roster<'a> {
 
     /// The games of these names, less any that is no game.
     pub fn named(&self, names: impl IntoIterator<Item = String>) -> Result<Vec<Game>> {
-        existing(self.context, names)
+        existing(&self.context, names)
     }
 
     /// The defined games whose positions are written so, and then those that have misère values under `misere`.
@@ -79,7 +81,7 @@ impl<'a> Roster<'a> {
 
     /// Records that a game was not held against all the values.
     pub fn omit(&self, game: &Game, reason: &str) {
-        let mut omissions = self.omissions.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut omissions = locked(&self.omissions);
         let names = omissions.entry(reason.into()).or_default();
         if !names.contains(&game.to_string()) {
             names.push(game.to_string());
@@ -88,7 +90,7 @@ impl<'a> Roster<'a> {
 
     pub fn note_omissions(&self) {
         const NAMED: usize = 5;
-        for (reason, names) in self.omissions.lock().unwrap_or_else(PoisonError::into_inner).iter_mut() {
+        for (reason, names) in locked(&self.omissions).iter_mut() {
             names.sort();
             let more = if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
             self.control()

@@ -1,5 +1,7 @@
 //! Matching a sequence against the one-heap games.
 
+use std::sync::Arc;
+
 use super::candidate::{Candidate, Kind};
 use super::octal;
 use super::roster::Roster;
@@ -47,13 +49,17 @@ fn from_heap_zero(terms: &[(u64, i64)], shift: i64) -> Vec<Vec<i64>> {
 
 /// The terms are in the order of their indices.
 pub fn of_heaps(roster: &Roster, terms: &[(u64, i64)]) -> Result<Vec<Candidate>> {
-    let given: Vec<i64> = terms.iter().map(|&(_, term)| term).collect();
-    let trial = |(distance, shift): (usize, i64)| Trial {
-        map: if shift == 0 { "identity".into() } else { format!("shift {shift}") },
-        distance,
-        given: &given,
-        position: Box::new(move |place| Some(vec![terms[place].0.checked_add_signed(shift)?])),
-        is_mirror: false,
+    let (heaps, given): (Vec<u64>, Vec<i64>) = terms.iter().copied().unzip();
+    let (heaps, given): (Arc<[u64]>, Arc<[i64]>) = (heaps.into(), given.into());
+    let trial = |(distance, shift): (usize, i64)| {
+        let heaps = heaps.clone();
+        Trial {
+            map: if shift == 0 { "identity".into() } else { format!("shift {shift}") },
+            distance,
+            given: given.clone(),
+            position: Arc::new(move |place| Some(vec![heaps[place].checked_add_signed(shift)?])),
+            is_mirror: false,
+        }
     };
     let trials: Vec<Trial> = SHIFTS.into_iter().enumerate().map(trial).collect();
 

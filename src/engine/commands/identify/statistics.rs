@@ -25,8 +25,8 @@ const MAPS: [(&str, bool, bool); 4] = [
 ];
 /// The statistics of Welter's game that need a table, each with the longest word for which it is worked out here.
 const TABLED: [(&str, u64); 2] = [("misere(welter)", 24), ("remoteness(welter)", 22)];
-/// The seconds that a defined game may take.
-const SECONDS: f64 = 2.0;
+/// The budget of a defined game.
+const SECONDS: f64 = 3.0;
 
 /// The given values, and which of them may be exchanged.
 struct Given {
@@ -119,7 +119,7 @@ type Image = (&'static str, Vec<Position>);
 /// Holds a game that needs a table against each image.
 fn by_table(roster: &Roster, game: &Game, seconds: f64, given: &Given, images: &[Image]) -> Result<Vec<Candidate>> {
     let level = images[0].1.iter().map(|position| game.space.level_of(position)).max().unwrap_or(0);
-    let (mut solved, mut candidates) = (Solved::new(game, roster), Vec::new());
+    let (mut solved, mut candidates) = (Solved::new(game, roster, roster.control()), Vec::new());
     if !solved.reach(level, seconds)? {
         if !solved.has_failed {
             roster.omit(game, TOO_LARGE);
@@ -128,7 +128,7 @@ fn by_table(roster: &Roster, game: &Game, seconds: f64, given: &Given, images: &
     }
     for (distance, (map, positions)) in images.iter().enumerate() {
         let computed: Option<Vec<i64>> =
-            positions.iter().map(|position| solved.value(&game.space.coordinates(position))).collect();
+            positions.iter().map(|position| solved.value(&game.space.coordinates(position))).collect::<Result<_>>()?;
         candidates
             .extend(computed.iter().flat_map(|computed| given.compare(&game.to_string(), (distance, map), computed)));
     }

@@ -1,5 +1,7 @@
 //! Matching against the games on piles: positions that a file gives, and sequences that may be two-way tables.
 
+use std::sync::Arc;
+
 use super::candidate::Candidate;
 use super::roster::Roster;
 use super::trial::{self, Time, Trial};
@@ -43,17 +45,29 @@ fn games(roster: &Roster, piles: usize) -> Result<Vec<Game>> {
 }
 
 /// A trial, and for two piles its mirror image.
-fn both_ways<'a>(
+fn both_ways(
     names: [String; 2],
     distance: usize,
-    given: &'a [i64],
-    position: impl Fn(usize) -> Vec<u64> + Clone + Sync + 'a,
-) -> [Trial<'a>; 2] {
+    given: &Arc<[i64]>,
+    position: impl Fn(usize) -> Vec<u64> + Clone + Send + Sync + 'static,
+) -> [Trial; 2] {
     let ([map, mirrored_map], mirrored) = (names, position.clone());
     let mirrored = move |place: usize| Some(mirrored(place).into_iter().rev().collect());
     [
-        Trial { map, distance, given, position: Box::new(move |place| Some(position(place))), is_mirror: false },
-        Trial { map: mirrored_map, distance: distance + 1, given, position: Box::new(mirrored), is_mirror: true },
+        Trial {
+            map,
+            distance,
+            given: given.clone(),
+            position: Arc::new(move |place| Some(position(place))),
+            is_mirror: false,
+        },
+        Trial {
+            map: mirrored_map,
+            distance: distance + 1,
+            given: given.clone(),
+            position: Arc::new(mirrored),
+            is_mirror: true,
+        },
     ]
 }
 
@@ -65,13 +79,14 @@ fn names(map: &str, first: u64) -> [String; 2] {
 
 /// Positions of equally many piles. `reading` says how the file gave them.
 pub fn of_piles(roster: &Roster, reading: &str, rows: &[(Vec<u64>, i64)]) -> Result<Vec<Candidate>> {
-    let mut rows: Vec<&(Vec<u64>, i64)> = rows.iter().collect();
+    let mut rows = rows.to_vec();
     rows.sort_by_key(|(piles, _)| piles.iter().copied().max());
-    let (rows, given): (&[_], Vec<i64>) = (&rows, rows.iter().map(|(_, value)| *value).collect());
+    let (given, rows): (Arc<[i64]>, Arc<[_]>) = (rows.iter().map(|(_, value)| *value).collect(), rows.into());
     // A table without numbers along its sides may start at either.
     let starts_at_zero = rows[0].0.iter().all(|&pile| pile == 0);
     let firsts = 0..=u64::from(reading == "grid" && starts_at_zero);
     let trials = firsts.flat_map(|first| {
+        let rows = rows.clone();
         let position = move |place: usize| rows[place].0.iter().map(|pile| pile.saturating_add(first)).collect();
         both_ways(names(reading, first), 2 * first as usize, &given, position)
     });
@@ -89,7 +104,8 @@ pub fn of_sequence(roster: &Roster, terms: &[(u64, i64)]) -> Result<Vec<Candidat
     if terms.len() < SHORTEST {
         return Ok(Vec::new());
     }
-    let given: Vec<i64> = terms.iter().map(|&(_, term)| term).collect();
+    let given: Arc<[i64]> = terms.iter().map(|&(_, term)| term).collect();
+    let indices: Arc<[u64]> = terms.iter().map(|&(index, _)| index).collect();
     let mut trials = Vec::new();
     let is_consecutive = terms.windows(2).all(|pair| pair[0].0 + 1 == pair[1].0);
     for first in [0, 1].into_iter().filter(|_| is_consecutive) {
@@ -106,16 +122,10 @@ pub fn of_sequence(roster: &Roster, terms: &[(u64, i64)]) -> Result<Vec<Candidat
         trials.extend(both_ways(names("triangle", first), distance, &given, triangle));
     }
     for row in 0..ROWS {
-        let names = [format!("row {row}"), format!("column {row}")];
-        trials.extend(both_ways(names, DISTANCE + 4, &given, move |place| vec![row, terms[place].0]));
+        let (names, indices) = ([format!("row {row}"), format!("column {row}")], indices.clone());
+        trials.extend(both_ways(names, DISTANCE + 4, &given, move |place| vec![row, indices[place]]));
     }
-    let diagonal = Box::new(|place: usize| Some(vec![terms[place].0; 2]));
-    trials.push(Trial {
-        map: "diagonal".into(),
-        distance: DISTANCE + 4,
-        given: &given,
-        position: diagonal,
-        is_mirror: false,
-    });
+    let diagonal = Arc::new(move |place: usize| Some(vec![indices[place]; 2]));
+    trials.push(Trial { map: "diagonal".into(), distance: DISTANCE + 4, given, position: diagonal, is_mirror: false });
     trial::run(roster, &games(roster, 2)?, &trials, Time::Bounded)
 }

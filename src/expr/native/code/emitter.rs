@@ -30,6 +30,10 @@ pub struct Layout {
     pub constants: FxHashMap<Vec<i64>, usize>,
     /// The start of the region that takes what is listed.
     pub listing: usize,
+    /// The start of the region that says where the options of each position of a run end.
+    pub ends: usize,
+    /// The steps that one call may take.
+    pub fuel: i64,
 }
 
 /// Writes one function.

@@ -10,9 +10,11 @@ use super::emitter::{Emitter, Layout};
 use super::item::{Item, Number, Stored};
 use super::options::Sink;
 use super::workspace::header;
+use crate::base::limits::{MOVES, STEPS};
 use crate::expr::native::flat::piles;
-use crate::expr::native::source::Source;
+use crate::expr::native::source::{Output, Source};
 use crate::expr::ruleset::Board;
+use crate::expr::tree::Node;
 
 /// The most words of an arena, which also keeps every offset within 32 bits.
 const LARGEST_ARENA: usize = 1 << 25;
@@ -26,29 +28,29 @@ fn signature(target: TargetFrontendConfig, arguments: usize) -> Signature {
     signature
 }
 
-/// Writes `fn(arena, workspace, cells, marks, round) -> got_through`, for regions of `capacity` words.
-pub fn write(
-    function: &mut Function,
-    target: TargetFrontendConfig,
-    source: &Source,
-    capacity: usize,
-) -> Option<Layout> {
-    function.signature = signature(target, 5);
+/// Writes a function with the signature of `compiled::Entry`, for regions of `capacity` words.
+pub fn write(target: TargetFrontendConfig, source: &Source, capacity: usize) -> Option<(Function, Layout)> {
+    let mut function = Function::new();
+    function.signature = signature(target, 6);
     let mut context = FunctionBuilderContext::new();
-    let mut builder = FunctionBuilder::new(function, &mut context);
+    let mut builder = FunctionBuilder::new(&mut function, &mut context);
     let [entry, give_up, full] = [(); 3].map(|()| builder.create_block());
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
-    let &[arena, workspace, cells, marks, round] = builder.block_params(entry) else { return None };
+    let &[arena, workspace, cells, marks, round, _] = builder.block_params(entry) else { return None };
     let door = builder.import_signature(signature(target, 6));
-    let layout = Layout { capacity, words: header::POSITION + capacity, ..Layout::default() };
+    // A move takes a step, so this fuel keeps within the plain evaluator's limit on moves. Where each takes many, they are counted.
+    let counts_moves =
+        source.moves.iter().any(|step| step.option.contains(&|node| matches!(node, Node::Comprehension(..))));
+    let fuel = if counts_moves { STEPS.most / 2 } else { MOVES.most } as i64;
+    let layout = Layout { capacity, fuel, words: header::POSITION + capacity, ..Layout::default() };
     let mut code = Emitter { builder, variables: FxHashMap::default(), layout, give_up, full, arena, workspace, door };
 
     read_position(&mut code, source);
-    let mut sink = Sink::new(&mut code, &source.output, [cells, marks, round]);
-    for step in &source.moves {
-        code.clauses(&step.clauses, &mut |code| sink.take(code, step))?;
-        (code.layout.words <= LARGEST_ARENA && code.builder.func.dfg.num_insts() <= MOST_INSTRUCTIONS).then_some(())?;
+    let mut sink = Sink::new(&mut code, &source.output, [cells, marks, round], counts_moves);
+    match source.output {
+        Output::Runs(_, pile) => each_of_run(&mut code, source, &mut sink, pile)?,
+        _ => each_move(&mut code, source, &mut sink)?,
     }
     sink.report(&mut code);
     let one = code.constant(1);
@@ -64,7 +66,32 @@ pub fn write(
 
     code.builder.seal_all_blocks();
     code.builder.finalize(target);
-    Some(code.layout)
+    let layout = code.layout;
+    Some((function, layout))
+}
+
+fn each_move(code: &mut Emitter, source: &Source, sink: &mut Sink) -> Option<()> {
+    for step in &source.moves {
+        code.clauses(&step.clauses, &mut |code| sink.take(code, step))?;
+        (code.layout.words <= LARGEST_ARENA && code.builder.func.dfg.num_insts() <= MOST_INSTRUCTIONS).then_some(())?;
+    }
+    Some(())
+}
+
+/// The same for each position of a run, along which one pile grows. What is listed stands even if a later position fails.
+fn each_of_run(code: &mut Emitter, source: &Source, sink: &mut Sink, pile: usize) -> Option<()> {
+    let (first, count, ends) =
+        (code.read_header(header::POSITION + pile), code.read_header(header::RUN), code.region());
+    code.layout.ends = ends as usize;
+    code.each_place(count, &mut |code, place| {
+        let size = code.builder.ins().iadd(first, place);
+        code.variables.insert(pile, Item::Number(Number::up_to(size, source.largest)));
+        each_move(code, source, sink)?;
+        let (ends, listed, done) = (code.constant(ends), sink.listed(code), code.plus(place, 1));
+        code.write(ends, place, 0, listed);
+        code.write_header(header::DONE, done);
+        Some(())
+    })
 }
 
 fn read_position(code: &mut Emitter, source: &Source) {

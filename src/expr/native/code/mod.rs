@@ -4,6 +4,7 @@
 //! many steps) it gives up, and the caller takes that one position to the plain evaluator.
 
 mod arithmetic;
+mod compiled;
 mod emitter;
 mod entry;
 mod expressions;
@@ -15,5 +16,6 @@ mod loops;
 pub mod machine;
 mod options;
 mod routines;
+mod sharing;
 mod storage;
 mod workspace;

@@ -10,6 +10,7 @@ use super::lanes::Rows;
 use super::routines::{self, ILLEGAL};
 use super::storage::Writer;
 use super::workspace::header;
+use crate::base::limits::MOVES;
 use crate::base::nimber::Nimber;
 use crate::expr::native::flat::FlatMove;
 use crate::expr::native::numbering::{Grid, Numbering};
@@ -30,22 +31,38 @@ pub struct Sink<'o> {
     any: Variable,
     least_even: Variable,
     greatest: Variable,
+    /// The moves so far, if they are counted.
+    moves: Option<Variable>,
 }
 
 impl<'o> Sink<'o> {
     /// Starts with no option.
-    pub fn new(code: &mut Emitter, output: &'o Output, tally: [Value; 3]) -> Self {
+    pub fn new(code: &mut Emitter, output: &'o Output, tally: [Value; 3], counts_moves: bool) -> Self {
         let rows = match (output, code.variables.get(&0)) {
             (Output::Keys(Numbering::Nibbles), Some(&Item::Stored(position))) => code.rows(position),
             _ => None,
         };
         let region = code.region();
         code.layout.listing = region as usize;
-        let [any, least_even, greatest] = [0, Nimber::MAX.into(), 0].map(|first| {
+        let [any, least_even, greatest, moves] = [0, Nimber::MAX.into(), 0, 0].map(|first| {
             let first = code.constant(first);
             code.register(first)
         });
-        Self { output, tally, listing: code.writer_at(region, 1), rows, any, least_even, greatest }
+        Self {
+            output,
+            tally,
+            listing: code.writer_at(region, 1),
+            rows,
+            any,
+            least_even,
+            greatest,
+            moves: counts_moves.then_some(moves),
+        }
+    }
+
+    /// The number of words that are listed so far.
+    pub fn listed(&self, code: &mut Emitter) -> Value {
+        code.builder.use_var(self.listing.words)
     }
 
     /// Leaves the results in the header.
@@ -61,6 +78,12 @@ impl<'o> Sink<'o> {
 
     /// Takes the option of a move, once its clauses have held.
     pub fn take(&mut self, code: &mut Emitter, step: &FlatMove) -> Option<()> {
+        if let Some(moves) = self.moves {
+            let before = code.builder.use_var(moves);
+            code.give_up_when(before, IntCC::SignedGreaterThanOrEqual, MOVES.most as i64);
+            let after = code.plus(before, 1);
+            code.builder.def_var(moves, after);
+        }
         let Some((rows, map)) = self.rows.zip(row_map(step)) else { return self.take_by_items(code, step) };
         let (by_items, after) = (code.builder.create_block(), code.builder.create_block());
         let mut next = by_items;
@@ -80,11 +103,11 @@ impl<'o> Sink<'o> {
         let Some(numbering) = self.output.numbering() else { return code.append(&mut self.listing, option) };
         let no_move = code.builder.create_block();
         match (self.output, step.splits) {
-            (Output::Keys(_), false) => {
+            (Output::Keys(_) | Output::Runs(..), false) => {
                 let key = number(code, numbering, option, no_move)?;
                 code.push_word(&self.listing, key);
             }
-            (Output::Keys(_), true) => self.list_sum(code, numbering, option, depth, no_move)?,
+            (Output::Keys(_) | Output::Runs(..), true) => self.list_sum(code, numbering, option, depth, no_move)?,
             (_, false) => {
                 let cell = number(code, numbering, option, no_move)?;
                 let value = self.look_up(code, cell);

@@ -125,6 +125,7 @@ pub fn divisors(work: &mut Workspace, [region, n, ..]: [i64; 4]) -> Option<i64> 
             factor = left;
         }
         let coprime = found.len();
+        work.arithmetic += arithmetic::A_DIVISION;
         while left % factor == 0 {
             left /= factor;
             (0..coprime).for_each(|_| found.push(found[found.len() - coprime] * factor));

@@ -22,8 +22,11 @@ pub mod header {
     pub const LISTED: usize = 5;
     /// The number of piles or parts.
     pub const LENGTH: usize = 6;
+    /// The number of positions in a run, and how many of them the code has got through.
+    pub const RUN: usize = 7;
+    pub const DONE: usize = 8;
     /// Where the position starts. A word is its letters under a leading 1.
-    pub const POSITION: usize = 8;
+    pub const POSITION: usize = 12;
 }
 
 /// What the routines that generated code calls can reach.
@@ -38,7 +41,7 @@ pub struct Workspace {
     pub sieve: Vec<bool>,
     /// The primes in the sieve.
     pub primes: Vec<i64>,
-    /// The work of number theory in the present run.
+    /// The work of number theory in the present call.
     pub arithmetic: u64,
 }
 

@@ -9,7 +9,7 @@ mod unroll;
 use rustc_hash::FxHashMap;
 
 use crate::expr::ruleset::{ANY_SIZE, Board, Move, Ruleset, Target};
-use crate::expr::tree::{Clause, Comparison, Expr, Node, Slot, Type, Variable};
+use crate::expr::tree::{Binary, Clause, Comparison, Expr, Node, Slot, Type, Variable};
 use build::{compare, number, numbers, typed, variable};
 use fold::Folder;
 use unroll::Unroller;
@@ -33,6 +33,16 @@ impl FlatMove {
             Clause::If(_) | Clause::Let(..) => None,
         });
         loops.next().filter(|_| loops.next().is_none())
+    }
+
+    /// How often a turn of its innermost loop divides by a number that is no constant.
+    pub fn divisions(&self) -> usize {
+        fn within(expr: &Expr) -> usize {
+            let divides = matches!(&expr.node, Node::Binary(Binary::Divide | Binary::Remainder, pair) if pair[1].constant().is_none());
+            usize::from(divides) + expr.children().into_iter().map(within).sum::<usize>()
+        }
+        let inner = self.clauses.iter().rev().take_while(|clause| !matches!(clause, Clause::For(..)));
+        inner.map(Clause::expr).chain([&self.option]).map(within).sum()
     }
 
     /// The piles of the option, or on a heap the heaps of its parts, if they are written out.

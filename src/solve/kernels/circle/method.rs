@@ -59,8 +59,8 @@ impl Method for ByFaces {
         // The smaller the piles, the more often a position has several that are largest.
         let share = 1.0 / piles + 1.0 / side;
         if self.by_lines {
-            let solve = cell * share / side * 1.2;
-            scope.seconds(stored, solve, solve + 0.2)
+            let solve = cell * share / side * 0.5;
+            scope.seconds(stored, solve, solve + 0.08)
         } else {
             scope.seconds(stored, 12.0 * share, (cell + 10.0) * share + 3.0)
         }

@@ -47,7 +47,7 @@ impl Method for ByDistances {
 
     fn seconds(&self, scope: &Scope, stored: u64) -> f64 {
         let runs = scope.piles() as f64 / (scope.level() as f64 + scope.piles() as f64) + 1.0 / LANES as f64;
-        scope.seconds(stored, 0.5, 4.0 + runs * (20.0 + 2.0 * self.options(scope)))
+        scope.seconds(stored, 0.5, 1.5 + runs * (10.0 + self.options(scope)))
     }
 
     fn bits_per_value(&self, _scope: &Scope) -> f64 {

@@ -16,6 +16,18 @@ const WORK_A_LOOK: u64 = 1 << 20;
 /// The heaps that are solved for an estimate.
 const SAMPLED: u64 = 1 << 15;
 
+/// The memory of a shorter table is not worth a sample.
+const LONG: u64 = 1 << 24;
+
+/// What the first heaps show.
+#[derive(Clone, Copy)]
+struct Sample {
+    /// The work of a heap, and whether that has stopped growing with the heap.
+    work: f64,
+    is_steady: bool,
+    largest: Nimber,
+}
+
 /// Taking from a heap and splitting it.
 pub struct BySparseSpace(pub Code);
 
@@ -25,14 +37,20 @@ impl Method for BySparseSpace {
     }
 
     fn memory(&self, scope: &Scope) -> f64 {
-        8.0 * scope.size() as f64
+        // The values are held forwards and backwards, in one byte if they are small.
+        let is_narrow = scope.size() > LONG && self.sample().is_some_and(|sample| sample.largest < 64);
+        scope.size() as f64 * if is_narrow { 3.0 } else { 8.0 }
     }
 
     /// Only trying tells whether a game is sparse. For a short table that is not worth it, and it is taken not to be.
     fn seconds(&self, scope: &Scope, stored: u64) -> f64 {
-        let if_dense = 200.0 + scope.level() as f64 / 8.0;
-        let if_sparse = (scope.size() > 4 * SAMPLED).then(|| self.steady_work()).flatten();
-        scope.seconds(stored, 5.0, if_sparse.map_or(if_dense, |work| work.min(if_dense)))
+        let (if_dense, sample) =
+            (200.0 + scope.level() as f64 / 8.0, (scope.size() > 4 * SAMPLED).then(|| self.sample()));
+        let a_heap = sample.flatten().map_or(if_dense, |Sample { work, is_steady, .. }| {
+            // The heaps of the sample lie at three quarters of it, and those of the table at a half.
+            if is_steady { work } else { work * scope.level() as f64 / (1.5 * SAMPLED as f64) }
+        });
+        scope.seconds(stored, 5.0, a_heap.min(if_dense))
     }
 
     fn counts_its_work(&self) -> bool {
@@ -49,10 +67,9 @@ impl BySparseSpace {
         Sparse { heaps: Heaps::new(&self.0), stretch: None, witnesses: Witnesses::default(), given: 0 }
     }
 
-    /// The work of a far heap, unless a sample shows that it grows with the heap.
-    fn steady_work(&self) -> Option<f64> {
+    fn sample(&self) -> Option<Sample> {
         // One plan asks about many levels of the same game.
-        thread_local!(static LAST: RefCell<Option<(Code, Option<f64>)>> = const { RefCell::new(None) });
+        thread_local!(static LAST: RefCell<Option<(Code, Option<Sample>)>> = const { RefCell::new(None) });
         let sample = || {
             let (mut solver, control) = (self.solver(), Control::default());
             let mut work_of_next = |heaps: u64| {
@@ -63,11 +80,16 @@ impl BySparseSpace {
                 Some((control.budget().spent() + solver.heaps.take_work()) as f64 / heaps as f64)
             };
             let [_, before, last] = [SAMPLED / 4, SAMPLED / 4, SAMPLED / 2].map(&mut work_of_next);
-            let counted = last.filter(|&last| before.is_some_and(|before| last < 1.5 * before));
+            let (before, last) = before.zip(last)?;
             // Once the rare heaps have thinned out, batches take over, whose work goes by the number of those.
             let rare = solver.heaps.classes.mask.map(|_| solver.heaps.classes.rare.len() as f64);
-            let in_batches = rare.filter(|&rare| rare < SAMPLED as f64 / 16.0).map(|rare| 100.0 + rare / 3.0);
-            in_batches.or(counted)
+            let in_batches = rare.filter(|&rare| rare < SAMPLED as f64 / 16.0).map(|rare| 20.0 + rare / 4.0);
+            let largest = (0..SAMPLED as usize).map(|heap| solver.heaps.values.get(heap) as Nimber).max()?;
+            Some(Sample {
+                work: in_batches.unwrap_or(last),
+                is_steady: in_batches.is_some() || last < 1.5 * before,
+                largest,
+            })
         };
         LAST.with_borrow_mut(|last| {
             last.take_if(|(code, _)| *code != self.0);

@@ -1,6 +1,6 @@
-//! Running members on every core, a few ahead of the one whose rows are being read.
+//! The same work for each of many members, on every core, a few ahead of the one whose result is being read.
 //!
-//! One thread writes the members out, in runs. Workers take the runs in order, and the reader hears of them in that order.
+//! One thread deals the members out, in runs. Workers take the runs in order, and the reader hears of them in that order.
 //! These are threads of their own, as a member may itself use the pool, and hold a table's lock meanwhile.
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,12 +9,10 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::member::{Running, Start};
-use super::members::{Member, Members};
-use crate::base::budget::Budget;
+use super::catalog::tables::locked;
 use crate::base::control::{Control, Observer};
 use crate::base::error::{Error, Result};
-use crate::engine::catalog::tables::locked;
+use crate::base::machine::cores;
 
 /// How long the reader waits between two looks at Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(30);
@@ -23,22 +21,33 @@ const RUNS_AHEAD: usize = 4;
 /// A run has one member for every so many before it, so that the first rows come soon and later ones cheaply.
 const MEMBERS_TO_GROW: usize = 128;
 const LONGEST_RUN: usize = 32;
-/// The work that counting the members may take, for the sake of a progress bar.
-const COUNTING_SECONDS: f64 = 0.1;
 /// As much as the main thread has, since members recur as deeply as any command.
 const STACK_BYTES: usize = 8 << 20;
 
 /// Some members, and where their results go.
-type Run = (Vec<Member>, Sender<Result<Running>>);
+type Run<M, T> = (Vec<M>, Sender<Result<T>>);
 /// The results of one run.
-type Results = Receiver<Result<Running>>;
+type Results<T> = Receiver<Result<T>>;
 
-pub struct Sweep {
+/// The members of a sweep. The `Control` that they are given says when no more results are wanted.
+pub trait Members: Send + Sync + 'static {
+    type Member: Send + 'static;
+    type Result: Send + 'static;
+
+    /// Hands each member to `visit`, until it says `false`.
+    fn each(&self, control: &Control, visit: &mut dyn FnMut(Self::Member) -> bool) -> Result<()>;
+
+    /// The work for one.
+    fn run(&self, member: Self::Member, control: &Control) -> Result<Self::Result>;
+}
+
+pub struct Sweep<T> {
     /// `None` once it has been stopped.
-    runs: Option<Receiver<Results>>,
-    current: Option<Results>,
+    runs: Option<Receiver<Results<T>>>,
+    current: Option<Results<T>>,
     /// A result that has come, and is yet to be taken.
-    ready: Option<Result<Running>>,
+    ready: Option<Result<T>>,
+    task: &'static str,
     done: u64,
     /// 0 if it is not known.
     total: u64,
@@ -56,8 +65,13 @@ impl Observer for Stop {
 }
 
 /// Hands out the members until they end, or nobody listens.
-fn deal(members: &Members, control: &Control, work: &Sender<Run>, order: &SyncSender<Results>) {
-    let send = |run: Vec<Member>| {
+fn deal<F: Members>(
+    members: &F,
+    control: &Control,
+    work: &Sender<Run<F::Member, F::Result>>,
+    order: &SyncSender<Results<F::Result>>,
+) {
+    let send = |run: Vec<F::Member>| {
         let (sender, results) = channel();
         order.send(results).is_ok() && work.send((run, sender)).is_ok()
     };
@@ -74,37 +88,42 @@ fn deal(members: &Members, control: &Control, work: &Sender<Run>, order: &SyncSe
     }
 }
 
-fn work(start: &Start, runs: &Mutex<Receiver<Run>>) {
+fn work<F: Members>(members: &F, control: &Control, runs: &Mutex<Receiver<Run<F::Member, F::Result>>>) {
     let next_run = || locked(runs).recv().ok();
-    while let Some((members, results)) = next_run() {
-        for member in members {
-            if start.is_over.load(Ordering::Relaxed) || results.send(start.run(member)).is_err() {
+    while let Some((run, results)) = next_run() {
+        for member in run {
+            if control.check().is_err() || results.send(members.run(member, control)).is_err() {
                 return;
             }
         }
     }
 }
 
-impl Sweep {
-    pub fn start(start: Start, members: Arc<Members>, control: &Control) -> Result<Self> {
-        let cores = thread::available_parallelism().map_or(1, |cores| cores.get());
-        let ((order, runs), (dealt, queue)) = (sync_channel(RUNS_AHEAD * cores), channel());
+impl<T> Sweep<T> {
+    /// Progress is shown as `task`, out of `total` members if that is not 0.
+    pub fn start(members: impl Members<Result = T>, task: &'static str, total: u64, control: &Control) -> Result<Self>
+    where
+        T: Send + 'static,
+    {
+        let ((order, runs), (dealt, queue)) = (sync_channel(RUNS_AHEAD * cores()), channel());
         let mut sweep = Self {
             runs: Some(runs),
             current: None,
             ready: None,
+            task,
             done: 0,
-            total: members.count_within(&control.within(Budget::new(COUNTING_SECONDS))).unwrap_or(0),
+            total,
             control: control.clone(),
-            is_over: start.is_over.clone(),
+            is_over: Arc::default(),
             threads: Vec::new(),
         };
-        let stop = Control::new(Arc::new(Stop(start.is_over.clone())));
-        let (start, queue) = (Arc::new(start), Arc::new(Mutex::new(queue)));
-        sweep.spawn(move || deal(&members, &stop, &dealt, &order))?;
-        for _ in 0..cores {
-            let (start, queue) = (start.clone(), queue.clone());
-            sweep.spawn(move || work(&start, &queue))?;
+        let stop = Control::new(Arc::new(Stop(sweep.is_over.clone())));
+        let (members, queue) = (Arc::new(members), Arc::new(Mutex::new(queue)));
+        let (dealer, dealers_stop) = (members.clone(), stop.clone());
+        sweep.spawn(move || deal(&*dealer, &dealers_stop, &dealt, &order))?;
+        for _ in 0..cores() {
+            let (members, stop, queue) = (members.clone(), stop.clone(), queue.clone());
+            sweep.spawn(move || work(&*members, &stop, &queue))?;
         }
         Ok(sweep)
     }
@@ -133,10 +152,10 @@ impl Sweep {
         true
     }
 
-    /// The next member, or `None` after the last.
-    pub fn next(&mut self) -> Result<Option<Running>> {
+    /// The next result, or `None` after the last.
+    pub fn next(&mut self) -> Result<Option<T>> {
         loop {
-            self.control.tick("going through the members", self.done, self.total)?;
+            self.control.tick(self.task, self.done, self.total)?;
             if self.has_next_soon() {
                 break;
             }
@@ -149,11 +168,11 @@ impl Sweep {
                 thread.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause));
             }
         }
-        Ok(next.map(|running| running.for_caller(&self.control)))
+        Ok(next)
     }
 }
 
-impl Drop for Sweep {
+impl<T> Drop for Sweep<T> {
     /// Waits for the members that are running to stop, so that none outlives its command.
     fn drop(&mut self) {
         self.is_over.store(true, Ordering::Relaxed);
