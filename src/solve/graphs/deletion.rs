@@ -1,18 +1,21 @@
 //! The moves of a deletion game, in which a position is the set of the first graph's vertices that are left.
 
+use super::cuts::{Cuts, Subgraph};
 use super::fingerprint::Fingerprinter;
 use super::masks::Mask;
 use super::moves::{Class, Moves, Part, Reduced, Size};
 use super::sets::Set;
 use crate::base::control::Control;
 use crate::base::error::Result;
+use crate::base::machine::large_filled;
 use crate::base::simd::vectorised;
 use crate::space::graphs::graph::{Direction, Graph};
 use crate::space::graphs::vertices::{Vertex, Vertices};
 
-/// The work for each vertex in splitting an option, and in finding a class.
+/// The work for each vertex in splitting an option, in finding a class, and in finding cuts.
 const TO_SPLIT: u64 = 5;
 const TO_CLASSIFY: u64 = 22;
+const TO_CUT: u64 = 25;
 /// The most bytes of remembered options. More would fall out of the processor's cache.
 const MOST_REMEMBERED: usize = 8 << 20;
 
@@ -181,6 +184,14 @@ impl<const WORDS: usize> Moves for Deletion<WORDS> {
         Class { fingerprint, is_symmetric: 4 * tied >= 3 * vertices, is_mirrored }
     }
 
+    fn cuts(&mut self, &part: &Set<WORDS>) -> Cuts {
+        self.work += (TO_CUT + 4 * WORDS as u64) * u64::from(part.count());
+        vectorised(
+            #[inline(always)]
+            || Subgraph { vertices: part, neighbours: &self.neighbours }.cuts(),
+        )
+    }
+
     fn graph(&self, part: &Set<WORDS>) -> Graph {
         self.graph.on(Vertices::of(self.graph.size(), part.iter()))
     }
@@ -205,7 +216,7 @@ impl<const WORDS: usize> Moves for Deletion<WORDS> {
     fn reserve(&mut self, options: usize) {
         let places = 1 << options.min(MOST_REMEMBERED / size_of_val(&self.remembered[0])).max(1).ilog2();
         if places > self.remembered.len() {
-            self.remembered = vec![None; places];
+            self.remembered = large_filled(places, || None);
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::fingerprint::Fingerprint;
 use crate::base::knowledge::Knowledge;
+use crate::base::machine::large_filled;
 
 /// An entry lies within so many slots of its own.
 const REACH: usize = 8;
@@ -39,7 +40,7 @@ impl Memo {
     }
 
     fn with_slots(count: usize) -> Self {
-        Self { slots: std::iter::repeat_with(Slot::default).take(count + REACH).collect() }
+        Self { slots: large_filled(count + REACH, Slot::default) }
     }
 
     pub fn slots(&self) -> usize {

@@ -2,14 +2,16 @@
 //!
 //! Only components are remembered, as values add up. Isomorphic ones share a [`fingerprint`], and so an entry in the
 //! [`memo`]. And [`prune`] asks whether a graph has one value, which takes far fewer options than finding its value does.
-//! The options come from [`deletion`], where each move is two masks, or else from the [`evaluated`] rules.
+//! It tries first those that are small, or whose [`cuts`] are narrow. The options come from [`deletion`], where each move is two masks, or else from the [`evaluated`] rules.
 
+mod cuts;
 mod deletion;
 mod evaluated;
 mod fingerprint;
 mod masks;
 mod memo;
 mod moves;
+mod order;
 mod prune;
 mod search;
 mod sets;

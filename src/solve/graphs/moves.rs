@@ -1,5 +1,6 @@
 //! What the search needs to know of a game.
 
+use super::cuts::Cuts;
 use super::fingerprint::Fingerprint;
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -73,6 +74,11 @@ pub trait Moves: Send {
     ) -> Result<()>;
 
     fn class(&mut self, part: &Self::Position) -> Class;
+
+    /// Where a part could be cut, if that is quick to tell.
+    fn cuts(&mut self, _part: &Self::Position) -> Cuts {
+        Cuts::default()
+    }
 
     fn graph(&self, part: &Self::Position) -> Graph;
 

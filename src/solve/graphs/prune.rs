@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use super::fingerprint::Fingerprint;
 use super::memo::Memo;
 use super::moves::{Moves, Part, Reduced};
+use super::order::{score, score_of_cuts};
 use crate::base::control::Control;
 use crate::base::error::Error;
 use crate::base::knowledge::Knowledge;
@@ -28,6 +29,8 @@ const WORK_A_LOOK: u64 = 200_000;
 pub const COSTLY: u64 = 2_000_000;
 /// Where questions usually take this much, every option is classified before the first is tried, and the threads share them out.
 const LARGE: u64 = 400_000;
+/// Where they take this much, the cuts of the options repay the time to find them.
+const WORTH_CUTS: u64 = 100_000;
 
 /// Why a question has no answer yet.
 pub enum Halt {
@@ -87,17 +90,6 @@ pub struct Pruner<M: Moves> {
     options: Vec<M::Position>,
     parts: Vec<Part<M::Position>>,
     candidates: Vec<Candidate<M::Position>>,
-}
-
-/// How unpromising it is to ask whether a part has the value `wanted`. The weights were fitted on Cram and Node Kayles.
-#[inline(always)]
-fn score<P>(part: &Part<P>, known: Knowledge, wanted: Nimber) -> i32 {
-    let size = 10 * part.size.edges + 12 * u32::from(part.size.vertices) + 8 * u32::from(part.size.leaves);
-    let is_symmetric = wanted == 0 && part.class.is_some_and(|class| class.is_symmetric);
-    // A part that has been met before is likely to be met again, so its proof serves twice.
-    let met = 20 * u32::from(known.ruled_out() > 0) + 10 * known.ruled_out();
-    (size + 15 * known.open_below(wanted).min(64)) as i32
-        - (met + 20 * u32::from(wanted > 0) + 30 * u32::from(is_symmetric)) as i32
 }
 
 impl<M: Moves> Pruner<M> {
@@ -191,9 +183,8 @@ impl<M: Moves> Pruner<M> {
         self.look(round)?;
         let (before, first) = (self.work, self.candidates.len());
         let weight = part.size.weight().min(255) as usize;
-        let question =
-            Question { class, value, weight: part.size.weight(), is_large: self.usual_work[weight] >= LARGE };
-        let mark = round.busy.get(question.tag() as usize % round.busy.len().max(1)).filter(|_| question.is_large);
+        let question = Question { class, value, weight: part.size.weight(), usual_work: self.usual_work[weight] };
+        let mark = round.busy.get(question.tag() as usize % round.busy.len().max(1)).filter(|_| question.is_large());
         mark.inspect(|mark| mark.store(question.tag(), Relaxed));
         self.depth += 1;
         let is_so = self.decide(round, part, question, &mut known);
@@ -353,10 +344,15 @@ impl<M: Moves> Pruner<M> {
         if (first..self.candidates.len()).any(|place| self.assess(round, place, question, known)) {
             return true;
         }
-        for place in (first..self.candidates.len()).filter(|_| question.is_large) {
+        for place in (first..self.candidates.len()).filter(|_| question.is_large()) {
             self.classify_candidate(round, place);
             if self.assess(round, place, question, known) {
                 return true;
+            }
+        }
+        if question.usual_work >= WORTH_CUTS {
+            for candidate in self.candidates[first..].iter_mut().filter(|candidate| candidate.score < i32::MAX) {
+                candidate.score += score_of_cuts(self.moves.cuts(&candidate.part.position));
             }
         }
         self.candidates[first..].sort_unstable_by_key(|candidate| candidate.score);
@@ -395,7 +391,7 @@ impl<M: Moves> Pruner<M> {
     #[inline(always)]
     fn try_candidates(&mut self, round: &Round, first: usize, question: Question) -> Step<bool> {
         let end = first + self.candidates[first..].partition_point(|candidate| candidate.score < i32::MAX);
-        let (is_shared, mut put_off) = (question.is_large && !round.busy.is_empty(), Vec::new());
+        let (is_shared, mut put_off) = (question.is_large() && !round.busy.is_empty(), Vec::new());
         for turn in first.. {
             let Some(place) = Some(turn).filter(|&turn| turn < end).or_else(|| put_off.get(turn - end).copied()) else {
                 break;
@@ -426,10 +422,16 @@ struct Question {
     value: Nimber,
     /// That of its graph.
     weight: u32,
-    is_large: bool,
+    /// What questions about graphs of that weight have lately taken.
+    usual_work: u64,
 }
 
 impl Question {
+    #[inline(always)]
+    fn is_large(self) -> bool {
+        self.usual_work >= LARGE
+    }
+
     #[inline(always)]
     fn tag(self) -> u64 {
         self.class.0[1].wrapping_add(self.value.into())
