@@ -238,7 +238,7 @@ fn tables_on_piles_are_those_of_playing_it_out() {
     for (board, least, is_sorted) in boards {
         let rules = format!(
             "define r on {board} {{ (x-1, y, z); (x, y-2, (z+5)%13) if y > 1; (y, x, z-1) if x != y; \
-             (x, y, (z+k)%13) if x = 7 for k in 1..1200 if k%13 = 4 or y = 9 }}"
+             (x, y, (z+k)%13) if x = 7 for k in 1..1200 if k%13 = 0 or y = 9 }}"
         );
         let number = |mut piles: [usize; 3]| {
             piles[..if is_sorted { 3 } else { 0 }].sort();
@@ -247,7 +247,7 @@ fn tables_on_piles_are_those_of_playing_it_out() {
         let options = |place: usize| {
             let [x, y, z] = [place / SIDE / SIDE, place / SIDE % SIDE, place % SIDE];
             let mut all =
-                Vec::from_iter((0..SIDE).filter(|k| x == 7 && (*k == 4 || y == 9)).map(|k| [x, y, (z + k) % SIDE]));
+                Vec::from_iter((0..SIDE).filter(|k| x == 7 && (*k == 0 || y == 9)).map(|k| [x, y, (z + k) % SIDE]));
             all.extend((x > 0).then(|| [x - 1, y, z]));
             all.extend((y > 1).then(|| [x, y - 2, (z + 5) % SIDE]));
             all.extend((x != y && z > 0).then(|| [y, x, z - 1]));
