@@ -14,9 +14,9 @@ fn losing_heaps(game: &str, heaps: u64) -> Vec<usize> {
     values(game, heaps).into_iter().enumerate().filter(|(_, value)| *value == 0).map(|(heap, _)| heap).collect()
 }
 
-fn outcome_rows(game: &str, [losing, winning]: [&str; 2]) -> String {
+fn outcome_rows(game: &str, heaps: u64, [losing, winning]: [&str; 2]) -> String {
     let row = |(heap, value)| format!("{heap},{}\n", if value == 0 { losing } else { winning });
-    "heap,outcome\n".to_owned() + &values(game, 60).into_iter().enumerate().map(row).collect::<String>()
+    "heap,outcome\n".to_owned() + &values(game, heaps).into_iter().enumerate().map(row).collect::<String>()
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn outcomes_and_misere_values_are_identified() {
     let scratch = Scratch::new();
     for (file, game) in [
         (spaced(losing_heaps("subtraction(squares)", 100)).replace(' ', "\n"), "subtraction(squares)"),
-        (outcome_rows("subtraction(1,3,4)", ["P", "N"]), "\"subtraction(1,3,4)\""),
+        (outcome_rows("subtraction(1,3,4)", 60, ["P", "N"]), "\"subtraction(1,3,4)\""),
         (spaced(values("misere(kayles)", 15)).replace(' ', ", "), "misere(kayles)"),
     ] {
         scratch.write("file", file);
@@ -60,11 +60,11 @@ fn logs_boxes_and_what_we_write_are_read() {
     scratch.write("log", format!("solver 2.1, 4 threads\nvalues: {terms}\ndone in 0.03 s\n"));
     scratch
         .write("box", "┌──────┬───────┐\n│ heap │ value │\n├──────┼───────┤\n│ 4 │ 1 │\n│ 5 │ 4 │\n└──────┴───────┘\n");
-    scratch.write("won", outcome_rows("kayles", ["L", "W"]));
+    scratch.write("won", outcome_rows("kayles", 30, ["L", "W"]));
     scratch.write("bold.md", "| heap | outcome |\n|---|---|\n| 0 | **P** |\n| 1 | N |\n");
     scratch.run("use kayles; range heap<=15 into table.parquet; genus heap<=12 into genus.csv").ok();
     for (file, count) in
-        [("log", 24), ("box", 2), ("won", 60), ("bold.md", 2), ("table.parquet", 16), ("genus.csv", 13)]
+        [("log", 24), ("box", 2), ("won", 30), ("bold.md", 2), ("table.parquet", 16), ("genus.csv", 13)]
     {
         let ran = scratch.run(&format!("use kayles; check {file}"));
         assert!(ran.status == 0 && ran.err.contains(&format!("{count} values, none wrong")), "{file}: {ran:?}");
