@@ -27,9 +27,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::expr::ruleset::Ruleset;
-use crate::game::defined::{Definition, Directory, ruleset_of};
+use crate::game::defined::{Definition, Directory};
 use crate::syntax::{parse_definition, parse_term};
-use crate::{Error, Game, Result};
+use crate::{Game, Result};
 
 /// A game's rules and statistic.
 pub fn parts(game: &Game) -> (Arc<dyn rules::Rules>, nimber::Statistic) {
@@ -65,7 +65,12 @@ impl Definitions {
 
     /// The rules of a defined or a built-in game.
     pub fn ruleset(&self, game: &str) -> Result<Arc<Ruleset>> {
-        ruleset_of(&*self.game(game)?.rules).ok_or_else(|| Error::input("the rule language cannot state it"))
+        self.game(game)?.ruleset()
+    }
+
+    /// The `define` command that `info` prints for a game.
+    pub fn text(&self, game: &str) -> Option<String> {
+        self.game(game).ok()?.definition()
     }
 }
 

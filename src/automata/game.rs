@@ -12,7 +12,6 @@ use crate::base::error::{Error, Result};
 use crate::base::nimber::Statistic;
 use crate::expr::ruleset::Ruleset;
 use crate::game::Game;
-use crate::game::defined::ruleset_of;
 use crate::syntax::parse_term;
 use crate::syntax::proof::{BaseName, Effort};
 use crate::syntax::term::Term;
@@ -31,7 +30,7 @@ fn ruleset(game: &Game) -> Result<Arc<Ruleset>> {
             Error::limit("a game of several heaps is outside the method").with_help("prove the values of one heap")
         );
     }
-    ruleset_of(&*game.rules).ok_or_else(Domain::not_piles)
+    game.ruleset().map_err(|_| Domain::not_piles())
 }
 
 /// The points that are off the board. Only a lattice game has any, and its name lists them.

@@ -96,6 +96,11 @@ pub fn compare<T: Ord>(comparison: Comparison, a: T, b: T) -> bool {
     }
 }
 
+/// 0, 1, 2, 3, 5 and so on, as far as they fit.
+pub fn distinct_fibonacci() -> impl Iterator<Item = i64> {
+    FIBONACCI[..1].iter().chain(&FIBONACCI[2..]).copied()
+}
+
 /// Every Fibonacci number that fits, from `fib(0)`.
 const FIBONACCI: [i64; 93] = {
     let mut numbers = [1; 93];

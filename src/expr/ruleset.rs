@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::tree::{Clause, Expr, Variable};
+use crate::base::limits::PILES;
 use crate::base::text::{counted, joined};
 
 /// The rules of one game. Parts that depend on no variable are folded to constants, unless they would fail.
@@ -56,6 +57,11 @@ impl Board {
     /// Whether a position is a graph, and so no slice of numbers.
     pub fn is_graph(&self) -> bool {
         matches!(self, Self::Graph { .. })
+    }
+
+    /// Whether a definition may have it. Only Nim has more piles than that, and is neither compiled nor proved then.
+    pub fn is_within_limits(&self) -> bool {
+        !matches!(self, Self::Piles { bounds, .. } if bounds.len() as u64 > PILES.most)
     }
 
     /// How many slots the position fills.
@@ -120,6 +126,14 @@ pub enum Target {
 }
 
 impl Ruleset {
+    /// The same rules with no sorting. They must hold for the piles in any order.
+    pub fn with_piles_in_place(mut self) -> Self {
+        if let Board::Piles { sorted, .. } = &mut self.board {
+            *sorted = false;
+        }
+        self
+    }
+
     /// Whether some move, here or borrowed, is a `split`.
     pub fn splits(&self) -> bool {
         self.moves.iter().any(|step| match step.target {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::theory::{Known, Shortlist, Theory};
+use super::theory::{Known, Shortlist, Theorems, Theory};
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::nimber::{Outcome, Statistic};
@@ -27,9 +27,10 @@ pub trait Formulas: Send + Sync + 'static {
     }
 }
 
-/// What the formulas say of one statistic.
-pub fn theory_of(formulas: Arc<dyn Formulas>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-    Some(Arc::new(ByFormula { formulas, statistic }))
+impl<F: Formulas> Theorems for F {
+    fn under(self: Arc<Self>, statistic: Statistic) -> Arc<dyn Theory> {
+        Arc::new(ByFormula { formulas: self, statistic })
+    }
 }
 
 struct ByFormula {

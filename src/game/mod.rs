@@ -1,11 +1,12 @@
 //! The games: their rules, and the theorems that answer where no table reaches.
 //!
-//! A game names a space and lists the options of a position. It owns no ranking, parsing or
-//! storage. Adding one is a file in [`builtin`] and a line in [`registry`].
+//! A game names a space and states its moves, nearly always in the rule language. It owns no ranking,
+//! parsing or storage. Adding one is a file in [`builtin`] and a line in [`registry`].
 
 pub mod builtin;
 pub mod code;
 pub mod defined;
+pub mod evaluated;
 pub mod formulas;
 mod graph_position;
 pub mod heaps;
@@ -16,6 +17,7 @@ pub mod registry;
 pub mod rules;
 pub mod shape;
 pub mod shipped;
+pub mod text;
 pub mod theory;
 
 use std::fmt;
@@ -26,6 +28,7 @@ use num_bigint::BigUint;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::nimber::Statistic;
+use crate::expr::ruleset::Ruleset;
 use crate::select::board::{Board, pile_count};
 use crate::space::Space;
 use crate::space::field::Field;
@@ -120,9 +123,30 @@ impl Game {
         Ok(Self { single: Some(Arc::new(self)), ..game })
     }
 
-    /// Whether its rules are a text in the rule language, whose options may rank anywhere.
+    /// Whether its rules are a definition, whose options may rank anywhere.
     pub(crate) fn is_defined(&self) -> bool {
-        self.rules.ruleset().is_some()
+        self.rules.recipe().is_some() && self.rules.ruleset().is_some()
+    }
+
+    /// Its rules in the language, for proofs and for other games to borrow. Its table may be in another order than theirs.
+    pub(crate) fn ruleset(&self) -> Result<Arc<Ruleset>> {
+        if let Some(rules) = self.rules.ruleset() {
+            return Ok(rules);
+        }
+        let table = self.rules.name();
+        let rules = self.rules.text().ok_or_else(|| text::unwritten(&table))?.ruleset(&table)?;
+        match rules.board.is_within_limits() {
+            true => Ok(Arc::new(rules)),
+            false => Err(limits::PILES.exceeded().within(text::unwritten(&table))),
+        }
+    }
+
+    /// A `define` command for it, if the language can state it.
+    pub(crate) fn definition(&self) -> Option<String> {
+        match self.rules.recipe() {
+            Some(recipe) => recipe.bundle.texts.last().map(|(text, _)| text.clone()),
+            None => self.rules.text().map(|text| text.definition(&self.rules.name())),
+        }
     }
 
     /// Whether a position is a heap, or several side by side.

@@ -32,20 +32,3 @@ pub fn completed(flow: Flow) -> Result<bool> {
         Err(Stop::Failed(error)) => Err(error),
     }
 }
-
-/// Visits every way to lower one pile.
-pub fn lower_one(position: &mut [u64], visit: &mut Visit) -> Flow {
-    (0..position.len()).try_for_each(|pile| lower(position, pile, &mut |position| visit(&[position])))
-}
-
-/// Calls `then` with `pile` at each smaller size.
-#[inline]
-pub fn lower(position: &mut [u64], pile: usize, then: &mut impl FnMut(&mut [u64]) -> Flow) -> Flow {
-    let size = position[pile];
-    for smaller in (0..size).rev() {
-        position[pile] = smaller;
-        then(position)?;
-    }
-    position[pile] = size;
-    GO_ON
-}

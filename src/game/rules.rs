@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use super::options::{Flow, Stop, Visit, completed};
 use super::recipe::Recipe;
 use super::shape::Structure;
+use super::text::Text;
 use super::theory::Theory;
 use crate::base::control::Control;
 use crate::base::error::Result;
@@ -27,7 +28,7 @@ pub trait Rules: Send + Sync {
     /// The positions. The options of a built-in game rank below their position there.
     fn space(&self) -> Arc<dyn Space>;
 
-    /// Visits the options, repeats allowed, with piles kept in their places and small takes first.
+    /// Visits the options, repeats allowed, with small takes first. A built-in game keeps each pile in its place.
     ///
     /// `position` is scratch space, and is as it was unless the listing stopped early. Rules that may
     /// work long between two options poll `control`.
@@ -51,7 +52,12 @@ pub trait Rules: Send + Sync {
         Structure::General
     }
 
-    /// The checked rules, if the game is defined in the rule language.
+    /// The moves of a built-in game in the rule language, if that can state them.
+    fn text(&self) -> Option<Text> {
+        None
+    }
+
+    /// The checked rules, if the options come from them. Then the solvers may compile them.
     fn ruleset(&self) -> Option<Arc<Ruleset>> {
         None
     }

@@ -32,8 +32,19 @@ pub enum Structure {
     Octal(Code),
     /// Take from a heap, and perhaps leave three. These are the code's digits.
     Hexadecimal(Vec<u8>),
-    /// Subtract one of finitely many amounts, of which this is the largest.
-    Subtraction(u64),
+    /// Subtract one of these amounts, which ascend.
+    Subtraction(Vec<u64>),
+}
+
+impl Structure {
+    /// Whether a move of this shape may leave several heaps.
+    pub fn splits(&self) -> bool {
+        match self {
+            Self::Octal(code) => code.splits(),
+            Self::Hexadecimal(_) => true,
+            _ => false,
+        }
+    }
 }
 
 /// A move among parts, which are given by their indices.

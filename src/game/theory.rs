@@ -1,5 +1,7 @@
 //! What answers where no table reaches: published formulas, proved periods and proofs.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -164,4 +166,10 @@ impl Known {
             Self::Infinite(_) => Some(false),
         }
     }
+}
+
+/// What is published about a game, under every statistic.
+pub trait Theorems: Send + Sync {
+    /// What they say of one statistic.
+    fn under(self: Arc<Self>, statistic: Statistic) -> Arc<dyn Theory>;
 }

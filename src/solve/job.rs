@@ -22,14 +22,13 @@ use super::misere::table::BySums;
 use super::pilot::Growth;
 use super::plain::ByRules;
 use super::run::Run;
-use super::several_heaps::{ByNimSums, ByPlayingOut};
+use super::several_heaps::{ByListedMoves, ByNimSums, ByPlayingOut};
 use super::solver::NothingKnown;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::machine::require_memory;
 use crate::base::nimber::{Nimber, Statistic};
 use crate::game::Game;
-use crate::game::defined::ruleset_of;
 use crate::game::shape::Structure;
 use crate::select::board::pile_count;
 use crate::space::rank::Ranker;
@@ -38,6 +37,8 @@ use crate::space::rank::Ranker;
 const WORTH_A_PILOT: f64 = 0.25;
 /// A rough estimate is seldom too high by more than this factor.
 const ROUGHNESS: f64 = 100.0;
+/// About what it takes to compile a game.
+const COMPILING_SECONDS: f64 = 0.001;
 /// What the program holds before any table, and the most that the store's buffers add.
 const PROGRAM_BYTES: f64 = (16 << 20) as f64;
 const BUFFERED_BYTES: f64 = (24 << 20) as f64;
@@ -55,34 +56,27 @@ fn choose(scope: &Scope, trust: Trust) -> Box<dyn Method> {
     } else if let Some(method) = for_sums(scope, trust) {
         return method;
     }
-    let tuned = match (trust, &scope.game.structure, scope.game.statistic) {
+    let (game, kernel) = (&scope.game, for_structure(&scope.game.structure, scope));
+    let method = match (trust, kernel) {
+        // `identify` tries built-in games by the thousand, each to a few dozen heaps.
+        (Trust::Tuned, None) if !game.is_defined() && ByRules.seconds(scope, 0) < COMPILING_SECONDS => None,
+        (Trust::Tuned, kernel) => kernel.or_else(|| compiled(scope, Shapes::WhereTheyPay)),
         // Welter's table comes from its formula, so the masks are a check on it.
-        (Trust::RulesOnly, Structure::Welter, Statistic::Grundy) => Some(Box::new(ByMasks) as _),
-        (Trust::RulesOnly, ..) => None,
-        (Trust::Tuned, structure, _) => for_structure(structure, scope),
-    };
-    tuned.unwrap_or_else(|| match (trust, scope.game.rules.ruleset()) {
-        (Trust::RulesOnly, _) => Box::new(ByRules),
-        (Trust::Tuned, Some(rules)) => {
-            ByDefinition::new(rules, scope, Shapes::WhereTheyPay).map_or(Box::new(ByRules), |method| Box::new(method))
+        (Trust::RulesOnly, _)
+            if matches!((&game.structure, game.statistic), (Structure::Welter, Statistic::Grundy)) =>
+        {
+            Some(Box::new(ByMasks) as _)
         }
-        (Trust::Tuned, None) => for_built_in(scope),
-    })
+        // The kernel of a built-in game shares nothing with its text. That of a defined game was chosen by the compiler.
+        (Trust::RulesOnly, Some(_)) if !game.is_defined() => compiled(scope, Shapes::Never),
+        (Trust::RulesOnly, _) => None,
+    };
+    method.unwrap_or_else(|| Box::new(ByRules))
 }
 
-/// The method for a built-in game that no kernel fits: machine code from its text, where that pays for compiling it.
-fn for_built_in(scope: &Scope) -> Box<dyn Method> {
-    const COMPILING_SECONDS: f64 = 0.002;
-    let walking = ByRules.seconds(scope, 0);
-    // The language numbers words and partitions in its own way.
-    let is_worth_a_look = walking > COMPILING_SECONDS && scope.game.space.piles().is_some();
-    let rules = is_worth_a_look.then(|| ruleset_of(&*scope.game.rules)).flatten();
-    match rules.and_then(|rules| ByDefinition::new(rules, scope, Shapes::WhereTheyPay)) {
-        Some(compiled) if compiled.suits_a_built_in(scope) && compiled.seconds(scope, 0) < walking => {
-            Box::new(compiled)
-        }
-        _ => Box::new(ByRules),
-    }
+/// Machine code from the game's text, if its options come from one.
+fn compiled(scope: &Scope, shapes: Shapes) -> Option<Box<dyn Method>> {
+    Some(Box::new(ByDefinition::new(scope.game.rules.ruleset()?, scope, shapes)?))
 }
 
 /// The method for several heaps, and for misère play where a heap can become several. A walk over the moves serves neither.
@@ -98,8 +92,13 @@ fn for_sums(scope: &Scope, trust: Trust) -> Option<Box<dyn Method>> {
         return Some(Box::new(ByNimSums { single, solve, seconds }));
     }
     // With so many heaps of a built-in game, every option ranks lower after all.
-    let ranks_lower = pile_count(&*game.space) > 0 && single.rules.ruleset().is_none();
-    Some(if ranks_lower { Box::new(ByRules) } else { Box::new(ByPlayingOut(single)) })
+    let ranks_lower = pile_count(&*game.space) > 0 && !single.is_defined();
+    let repays_listing = trust == Trust::Tuned && scope.piles() > 1 && !single.rules.splits();
+    Some(match (ranks_lower, repays_listing) {
+        (true, true) => Box::new(ByListedMoves(single)),
+        (true, false) => Box::new(ByRules),
+        (false, _) => Box::new(ByPlayingOut(single)),
+    })
 }
 
 /// The tuned method for a shape of moves, if there is one for this statistic and this many piles.
@@ -128,8 +127,8 @@ fn for_structure(structure: &Structure, scope: &Scope) -> Option<Box<dyn Method>
         Structure::Arcs(length) if is_outcome => Box::new(ByFaces::outcomes(scope, *length)?),
         Structure::Arcs(length) if is_mex => Box::new(ByFaces::values(scope, *length)?),
         Structure::Tokens(taken) if piles > 1 => Box::new(ByDistances(taken.clone())),
-        Structure::Subtraction(largest) if is_outcome => Box::new(Clipped(ByAmounts::new(scope, *largest)?)),
-        Structure::Subtraction(largest) if is_mex => Box::new(ByAmounts::new(scope, *largest)?),
+        Structure::Subtraction(amounts) if is_outcome => Box::new(Clipped(ByAmounts::new(amounts)?)),
+        Structure::Subtraction(amounts) if is_mex => Box::new(ByAmounts::new(amounts)?),
         Structure::Trades(trades) => Box::new(ByTrades(trades.clone())),
         Structure::Octal(code) if code.splits() => Box::new(BySparseSpace(code.clone())),
         Structure::Hexadecimal(digits) => Box::new(BySetsOfSplits(digits.clone())),

@@ -12,7 +12,7 @@ use crate::space::symmetry::Symmetry;
 pub enum Trust {
     /// The fastest solver that fits the game's moves.
     Tuned,
-    /// One that walks every move, with no kernel and no machine code.
+    /// One that walks every move, and shares no code with that.
     RulesOnly,
 }
 

@@ -44,7 +44,7 @@ impl Theorem {
     pub fn covering(game: &Game) -> Option<Self> {
         match &game.structure {
             _ if game.statistic != Statistic::Grundy => None,
-            Structure::Subtraction(largest) => Some(Self::Subtraction(*largest)),
+            Structure::Subtraction(amounts) => amounts.last().copied().map(Self::Subtraction),
             Structure::Octal(code) if !code.unequal => Some(Self::Octal(code.digits.len() as u64 - 1)),
             _ => None,
         }

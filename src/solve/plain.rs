@@ -10,7 +10,7 @@ use crate::base::nimber::{Nimber, OptionValues};
 use crate::game::options::{GO_ON, Stop, completed};
 
 /// The work between two looks at the budget and at Ctrl-C.
-const WORK_A_LOOK: u64 = 1 << 19;
+pub const WORK_A_LOOK: u64 = 1 << 19;
 /// The positions whose options are counted for an estimate.
 const SAMPLES: u64 = 7;
 /// A table with a position whose options are too many to count takes at least this long.
@@ -27,7 +27,7 @@ fn first_rank(scope: &Scope, stored: u64) -> u64 {
 /// The work of a position and of each of its options, besides the steps that the plain evaluator counts itself.
 fn rates(scope: &Scope) -> (u64, u64) {
     let piles = scope.piles() as u64;
-    if scope.game.is_defined() { (200, 60) } else { (40 + 15 * piles, 4 + 3 * piles) }
+    if scope.game.rules.ruleset().is_some() { (200, 60) } else { (40 + 15 * piles, 4 + 3 * piles) }
 }
 
 /// The work of solving the position with this rank, or `None` if it is more than `most`.

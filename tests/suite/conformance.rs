@@ -24,10 +24,14 @@ const MORE: &str = "nim(1) nimab(1,4) nimab(4,2) nimab(50,70) moore(3,2) moore(2
     zeckendorf subtraction(except(2,5)) \
     subtraction(squares) subtraction(primes) subtraction(fibonacci) octal(0.13) octal(4.3) octal(0.106)";
 
-fn every_game() -> Vec<String> {
+fn plain_games() -> Vec<&'static str> {
     // A loopy game has other columns, and tests of its own.
     let examples = GAMES.iter().map(|entry| entry.example).filter(|name| !name.starts_with("loopy"));
-    let plain: Vec<&str> = examples.chain(MORE.split_whitespace()).collect();
+    examples.chain(MORE.split_whitespace()).collect()
+}
+
+fn every_game() -> Vec<String> {
+    let plain = plain_games();
     let wrapped =
         plain.iter().flat_map(|name| [name.to_string(), format!("misere({name})"), format!("remoteness({name})")]);
     // Misère values do not add up over the parts of a split, so those games have tests of their own.
@@ -55,8 +59,9 @@ pub fn solve(game: &Game, level: u64, trust: Trust, known: &[u32]) -> Vec<u32> {
 
 #[test]
 fn ranks_round_trip_whatever_the_bound_and_options_rank_lower() {
-    for name in every_game() {
-        let (rules, space) = (parts(&game(&name)).0, space(&name));
+    // A statistic changes neither the ranks nor the options.
+    for name in plain_games() {
+        let (rules, space) = (parts(&game(name)).0, space(name));
         let [ranker, wider] = [0, 3].map(|more| Ranker::new(&space, level(&space, 3_000) + more).unwrap());
         let mut position = ranker.unrank(0);
         for rank in 0..ranker.size() {
@@ -165,7 +170,9 @@ fn rows_moves_and_winning_moves_follow_the_naive_rules() {
 #[test]
 fn an_extended_or_interrupted_build_equals_a_fresh_one() {
     let mut interruptions = 0;
-    for name in GAMES.iter().map(|entry| entry.example).chain(["zeckendorf", "misere(welter)"]) {
+    // A backward search takes a pass for each value, so the loopy game is one with few.
+    let examples = GAMES.iter().map(|entry| entry.example).filter(|name| !name.starts_with("loopy"));
+    for name in examples.chain(["loopy(slow(2,2))", "zeckendorf", "misere(welter)"]) {
         let (fresh, pieced, space) = (Scratch::new(), Scratch::new(), space(name));
         let (field, top) = (space.level_field(), level(&space, 140_000));
         pieced.rows(name, &format!("compute {field}<={}", top / 2));

@@ -185,7 +185,7 @@ pub fn theory(context: &Context, game: &Game) -> Result<Option<Arc<dyn Theory>>>
     }
     let (solution, relations) = (open(game, subject, &document, control)?, play(game, control)?.relations);
     // A built-in game keeps its piles in their places, and its rules hold for them in any order.
-    let sorts = relations.is_sorted && game.rules.ruleset().is_some();
+    let sorts = relations.is_sorted && game.is_defined();
     let theory = Arc::new(Proved::new(&solution, relations, sorts, game.statistic, control)?);
     let mut recent = recent();
     recent.truncate(KEPT - 1);

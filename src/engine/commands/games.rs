@@ -5,7 +5,7 @@ use crate::base::text::joined;
 use crate::engine::catalog::definitions::StoredDefinitions;
 use crate::engine::context::Context;
 use crate::engine::result::rows::{Stream, stream};
-use crate::game::defined::{self, Definition, Directory};
+use crate::game::defined::{Definition, Directory};
 use crate::game::{Game, registry, shipped};
 use crate::select::board::field_names;
 
@@ -20,7 +20,7 @@ pub fn info(context: &Context, game: &Game) -> Result<Stream> {
         ("fields", joined(field_names(&*game.space).into_iter().map(|(name, _)| name), " ")),
         ("level", game.space.level_field().to_string()),
     ];
-    facts.extend(defined::text_of(&*game.rules).map(|text| ("definition", text)));
+    facts.extend(game.definition().map(|text| ("definition", text)));
     if let Some((_, lenders)) = game.rules.recipe().and_then(|recipe| recipe.bundle.texts.split_last()) {
         facts.extend(lenders.iter().map(|(text, _)| ("borrows", text.clone())));
     }

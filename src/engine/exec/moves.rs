@@ -250,6 +250,12 @@ impl MoveFinder<'_> {
         Ok(!completed(self.game.rules.options(&mut self.clipped(position)?, control, &mut count))?)
     }
 
+    /// Whether the options are too many to try. Counting them takes seconds, so with a huge pile it counts only some.
+    fn has_too_many_options(&self, position: &Position) -> Result<bool> {
+        let is_huge = position.piles().iter().any(|pile| *pile > limits::OPTIONS_TRIED.most.into());
+        self.has_more_options_than(if is_huge { limits::OPTIONS } else { limits::OPTIONS_TRIED }.most, position)
+    }
+
     /// Tries every option. Where they are too many for that, it stops once it has tried a few and is full.
     fn walk(&mut self, moved: &Position, rest: &Rest) -> Result<()> {
         let (game, control) = (self.game, self.context.control());
@@ -259,7 +265,7 @@ impl MoveFinder<'_> {
         let bytes_each = moved.piles().iter().map(|pile| 64 + pile.bits() / 8).sum::<u64>() + 160;
         // With long numbers, fewer options are quick to try.
         let few = FEW.min(FEW * 400 / bytes_each);
-        let may_stop = self.limit.is_some() && self.has_more_options_than(limits::OPTIONS_TRIED.most, moved)?;
+        let may_stop = self.limit.is_some() && self.has_too_many_options(moved)?;
 
         let mut tried = 0u64;
         let mut visit = |option: &[&[u64]]| {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::checker::Checker;
 use super::types::{adapt, mismatch};
 use crate::base::error::{Error, Result, Span};
-use crate::base::limits;
+use crate::base::limits::{self, Limit};
 use crate::base::text::{counted, joined, quoted};
 use crate::expr::argument::Argument;
 use crate::expr::fixed_piles::with_fixed_piles;
@@ -60,6 +60,12 @@ pub fn instantiate(definition: &Definition, arguments: &[Argument], lender: &mut
     limits::PILES.check(rules.board.slots()).map(|_| rules)
 }
 
+/// The rules of a built-in game, which have no parameters and borrow nothing. Nim may have more piles than a definition.
+pub fn instantiate_built_in(definition: &Definition) -> Result<Ruleset> {
+    let mut lender = |_: &str| Err(Error::input("a built-in game borrows no moves"));
+    RulesChecker { most_piles: limits::HEAPS, ..RulesChecker::new(&mut lender) }.run(definition, std::iter::empty())
+}
+
 /// The fields that rows of piles or heaps have in any case.
 const FIELDS: [&str; 6] = ["value", "outcome", "source", "max", "total", "heap"];
 
@@ -67,6 +73,7 @@ struct RulesChecker<'l, 'a> {
     checker: Checker<'static>,
     lender: &'l mut Lender<'a>,
     borrowed: Vec<Arc<Ruleset>>,
+    most_piles: Limit,
     /// False where the number of piles waits for a parameter.
     knows_pile_count: bool,
     /// A constant that is not known yet, if there is one.
@@ -76,7 +83,14 @@ struct RulesChecker<'l, 'a> {
 impl<'l, 'a> RulesChecker<'l, 'a> {
     fn new(lender: &'l mut Lender<'a>) -> Self {
         let (checker, borrowed) = (Checker::for_rules(), Vec::new());
-        Self { checker, lender, borrowed, knows_pile_count: true, waits_for_a_parameter: None }
+        Self {
+            checker,
+            lender,
+            borrowed,
+            most_piles: limits::PILES,
+            knows_pile_count: true,
+            waits_for_a_parameter: None,
+        }
     }
 
     fn run(&mut self, definition: &Definition, arguments: impl Iterator<Item = Node>) -> Result<Ruleset> {
@@ -144,7 +158,7 @@ impl<'l, 'a> RulesChecker<'l, 'a> {
         self.knows_pile_count = known.is_some();
         match known.unwrap_or(1) {
             piles @ ..1 => Err(Error::input(format!("a game needs at least 1 pile, not {piles}")).at(&count.span)),
-            piles => Ok(limits::PILES.check(piles).map_err(|error| error.at(&count.span))? as usize),
+            piles => Ok(self.most_piles.check(piles).map_err(|error| error.at(&count.span))? as usize),
         }
     }
 

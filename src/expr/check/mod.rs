@@ -9,7 +9,7 @@ mod part_bound;
 mod types;
 
 pub use checker::Scope;
-pub use definition::{check_definition, instantiate};
+pub use definition::{check_definition, instantiate, instantiate_built_in};
 
 use super::tree::{Formula, Loops};
 use crate::base::error::Result;

@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::{HELD, STEPS};
 use crate::base::text::counted;
 use crate::expr::arithmetic::{self, compare};
-use crate::expr::tree::{Clause, Expr, Function, Logic, Node, Slot, Type};
+use crate::expr::tree::{Clause, Expr, Function, Logic, Node, Slot, Type, Unary};
 
 /// Whether a loop is to go on, unless it has failed.
 pub type Flow = Result<ControlFlow<()>>;
@@ -227,12 +227,24 @@ impl<'a> Evaluator<'a> {
                 self.assign(*slot, value)?;
                 self.run(rest, body)
             }
-            Clause::For(slot, list) => self.each(list, &mut |evaluator, item| {
-                evaluator.assign(*slot, item)?;
-                evaluator.run(rest, body).inspect_err(|_| evaluator.failed_within.push(*slot))
-            }),
+            Clause::For(slot, list) => {
+                let mut turn = |evaluator: &mut Self, item| {
+                    evaluator.assign(*slot, item)?;
+                    evaluator.run(rest, body).inspect_err(|_| evaluator.failed_within.push(*slot))
+                };
+                match &list.node {
+                    Node::Range(ends) if starts_with_isfib(rest, *slot) => self.each_fibonacci(ends, &mut turn),
+                    _ => self.each(list, &mut turn),
+                }
+            }
         }
     }
+}
+
+/// Whether the first clause is `if isfib(k)`, for the variable in this slot.
+fn starts_with_isfib(clauses: &[Clause], slot: Slot) -> bool {
+    let Some(Clause::If(Expr { node: Node::Unary(Unary::IsFib, tested), .. })) = clauses.first() else { return false };
+    matches!(tested.node, Node::Variable(variable) if variable == slot)
 }
 
 /// Where the item with this index, counted from 1, lies in a list.

@@ -32,22 +32,23 @@ pub fn digits(n: i64, base: i64) -> Result<Vec<i64>> {
     Ok(digits)
 }
 
-/// The primes up to `n`.
-pub fn primes(n: i64) -> Result<Value> {
+/// The primes up to `n`. They are found as they are asked for, as far as a list may hold them.
+pub fn primes(n: i64) -> impl Iterator<Item = Result<Value>> {
+    let primes = (0..).map(nth_prime).take_while(move |&prime| prime <= n);
+    primes.zip(1usize..).map(|(prime, count)| LIST.check(count).map(|_| Value::Number(prime)))
+}
+
+fn nth_prime(place: usize) -> i64 {
     thread_local! {
-        /// How far the sieve has gone, and what it found. One position after another asks for nearly the same list.
-        static SIEVED: RefCell<(i64, Vec<i64>)> = const { RefCell::new((1, Vec::new())) };
+        /// One position after another asks for nearly the same primes.
+        static SIEVED: RefCell<Vec<i64>> = const { RefCell::new(Vec::new()) };
     }
-    // There are more than n / ln n of them.
-    if n > 16 {
-        LIST.check((n as f64 / (n as f64).ln()) as u64)?;
-    }
-    SIEVED.with_borrow_mut(|(reach, known)| {
-        if n > *reach {
-            *reach = n + n / 2;
-            *known = sieve(*reach as usize);
+    SIEVED.with_borrow_mut(|known| {
+        // There is a prime between each number and its double.
+        while known.len() <= place {
+            *known = sieve(known.last().map_or(100, |&last| 2 * last as usize));
         }
-        Value::numbers(known[..known.partition_point(|&prime| prime <= n)].iter().copied())
+        known[place]
     })
 }
 

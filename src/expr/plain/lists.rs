@@ -1,6 +1,6 @@
 //! The expressions that take or give lists.
 //!
-//! A loop over a range, a comprehension, or the partitions, subsets or tuples of something never builds that list.
+//! A loop over a range, a comprehension, the primes, or the partitions, subsets or tuples of something never builds that list.
 
 use super::evaluator::{Evaluator, Flow, GO_ON, STOP, place};
 use super::generators;
@@ -68,6 +68,10 @@ impl Evaluator<'_> {
                 }
                 GO_ON
             }
+            Node::Call(Function::Primes, arguments) => {
+                let last = self.number(&arguments[0])?;
+                self.visit_all(generators::primes(last), visit)
+            }
             Node::Call(Function::Partitions, arguments) => {
                 let total = self.number(&arguments[0])?;
                 let most_parts = arguments.get(1).and_then(Expr::constant).unwrap_or(i64::MAX);
@@ -83,6 +87,13 @@ impl Evaluator<'_> {
             }
             _ => Err(Error::input("this is no list")),
         }
+    }
+
+    /// Visits the Fibonacci numbers of a range, which may be far too long to go through.
+    pub(super) fn each_fibonacci(&mut self, ends: &[Expr; 2], visit: &mut dyn FnMut(&mut Self, Value) -> Flow) -> Flow {
+        let range = self.number(&ends[0])?..=self.number(&ends[1])?;
+        let numbers = arithmetic::distinct_fibonacci().filter(|number| range.contains(number));
+        self.visit_all(numbers.map(|number| Ok(Value::Number(number))), visit)
     }
 
     fn visit_all(
@@ -123,7 +134,6 @@ impl Evaluator<'_> {
                 self.spend(first.number().max(0).isqrt() as u64)?;
                 Value::numbers(generators::divisors(first.number())?)
             }
-            Function::Primes => generators::primes(first.number()),
             Function::Digits => Value::numbers(generators::digits(first.number(), self.number(&arguments[1])?)?),
             _ => Err(Error::input("this is no list")),
         }
@@ -205,6 +215,6 @@ fn is_generated(node: &Node) -> bool {
         Node::Range(_)
             | Node::List(_)
             | Node::Comprehension(..)
-            | Node::Call(Function::Partitions | Function::Subsets | Function::Tuples, _)
+            | Node::Call(Function::Primes | Function::Partitions | Function::Subsets | Function::Tuples, _)
     )
 }

@@ -25,15 +25,19 @@ pub type Visit<'a> = dyn FnMut(&[&[i64]]) -> Flow + 'a;
 /// one from `visit` is passed on as it is.
 pub fn options(rules: &Ruleset, position: &[i64], control: &Control, visit: &mut Visit) -> Flow {
     let mut visitor_failure = None;
-    let mut count = 0;
+    // The limits are there to catch a mistake in a user's loops.
+    let (is_limited, mut count) = (rules.built_in.is_none(), 0);
     let mut counting = |parts: &[&[i64]]| {
-        count = MOVES.check(count + 1)?;
+        count = MOVES.check(count + u64::from(is_limited))?;
         visit(parts).or_else(|error| {
             visitor_failure = Some(error);
             Ok(ControlFlow::Break(()))
         })
     };
     let mut evaluator = Evaluator::new(rules.variables.len(), &[], control);
+    if !is_limited {
+        evaluator.most_steps = u64::MAX;
+    }
     let flow = Lister::new(rules, position)
         .list(&mut evaluator, &mut counting)
         .map_err(|error| at_position(error, &rules.board.written(position)));

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::nim::{lower_one, nim_sum};
 use crate::base::control::Control;
 use crate::base::nimber::Statistic;
-use crate::game::formulas::{Formulas, replaced, theory_of};
-use crate::game::options::{Flow, GO_ON, Visit, lower_one};
+use crate::game::formulas::{Formulas, replaced};
+use crate::game::options::{Flow, GO_ON, Visit};
 use crate::game::rules::{Built, Rules};
-use crate::game::theory::{Known, Shortlist, Theory};
+use crate::game::text::Text;
+use crate::game::theory::{Known, Shortlist, Theorems, Theory};
 use crate::space::Space;
 use crate::space::piles::Piles;
 use crate::space::symmetry::Symmetry;
@@ -48,7 +50,14 @@ impl Rules for Amalgamation {
     }
 
     fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        lower_one(position, visit)?;
+        for pile in 0..self.n {
+            let size = position[pile];
+            for smaller in (0..size).rev() {
+                position[pile] = smaller;
+                visit(&[position])?;
+            }
+            position[pile] = size;
+        }
         for (i, j) in (0..self.n).flat_map(|j| (0..j).map(move |i| (i, j))) {
             let (a, b) = (position[i], position[j]);
             if a.min(b) >= self.least {
@@ -60,6 +69,12 @@ impl Rules for Amalgamation {
         GO_ON
     }
 
+    fn text(&self) -> Option<Text> {
+        let Self { n, least } = *self;
+        let merge = format!("set(p, i, p[i]+p[j], j, 0) for j in 2..{n} for i in 1..j-1 if min(p[i], p[j]) >= {least}");
+        Some(Text::on_sorted(n, vec![lower_one(n), merge]))
+    }
+
     fn about(&self) -> [String; 2] {
         [
             format!("Lower one pile by any amount, or merge two piles that each hold at least {}.", self.least),
@@ -69,7 +84,7 @@ impl Rules for Amalgamation {
     }
 
     fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        theory_of(self, statistic)
+        Some(self.under(statistic))
     }
 }
 
@@ -90,7 +105,7 @@ impl Formulas for Amalgamation {
     fn shortlist(&self, piles: &[BigUint], target: &BigUint) -> Option<Shortlist> {
         self.normal(piles).filter(|_| target.is_zero())?;
         // In each solved case a losing position has the nim-sum 0 or 1.
-        let sum = super::nim::nim_sum(piles);
+        let sum = nim_sum(piles);
         let mut options = Vec::new();
         for (i, pile) in piles.iter().enumerate() {
             let sizes = [pile ^ &sum, pile ^ &sum ^ BigUint::from(1u8)];

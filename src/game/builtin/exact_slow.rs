@@ -1,20 +1,12 @@
 //! Exact slow Nim: take one token from each of exactly k piles.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::slow::take_tokens;
-use crate::base::control::Control;
-use crate::base::nimber::Statistic;
-use crate::game::formulas::{Formulas, sorted, theory_of};
-use crate::game::options::{Flow, Visit};
-use crate::game::rules::{Built, Rules};
-use crate::game::shape::Structure;
-use crate::game::theory::{Known, Theory};
-use crate::space::Space;
-use crate::space::piles::Piles;
+use super::slow::taking_tokens;
+use crate::game::formulas::{Formulas, sorted};
+use crate::game::rules::Built;
+use crate::game::theory::Known;
 use crate::syntax::term::{Term, piles_and_reach};
 
 struct ExactSlow {
@@ -24,7 +16,14 @@ struct ExactSlow {
 
 pub fn build(parameters: &[Term]) -> Built {
     let (n, k) = piles_and_reach(parameters)?;
-    Ok(Arc::new(ExactSlow { n, k }))
+    let about = [
+        format!("Take one token from each of exactly {k} non-empty piles."),
+        "Values are known for k = 1 and k = n, and for (4,2) (arXiv 1508.05777). Outcomes are known for n = k + 1 \
+         (Gurvich, Martynov, Maximchuk and Vyalyi, arXiv 2304.06498), for (5,2) and (6,2) (arXiv 2102.03528), and wherever \
+         the reduced piles are all even (Dufour and Heubach 2026). The general case is open. Past a table, all of these \
+         answer but the results for (4,2), (5,2) and (6,2).".into(),
+    ];
+    taking_tokens(format!("exactslow({n},{k})"), n, k..=k, about).with_theorems(ExactSlow { n, k }).built()
 }
 
 impl ExactSlow {
@@ -35,38 +34,6 @@ impl ExactSlow {
             |largest: usize| piles[..self.n - largest].iter().copied().sum::<BigUint>() / (self.k - largest);
         let cap = (0..self.k).map(moves_without).min()?;
         Some(piles.into_iter().map(|pile| pile.min(&cap).clone()).collect())
-    }
-}
-
-impl Rules for ExactSlow {
-    fn name(&self) -> String {
-        format!("exactslow({},{})", self.n, self.k)
-    }
-
-    fn space(&self) -> Arc<dyn Space> {
-        Piles::sorted(self.n)
-    }
-
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        take_tokens(position, 0, self.k..=self.k, visit)
-    }
-
-    fn about(&self) -> [String; 2] {
-        [
-            format!("Take one token from each of exactly {} non-empty piles.", self.k),
-            "Values are known for k = 1 and k = n, and for (4,2) (arXiv 1508.05777). Outcomes are known for n = k + 1 \
-             (Gurvich, Martynov, Maximchuk and Vyalyi, arXiv 2304.06498), for (5,2) and (6,2) (arXiv 2102.03528), and wherever \
-             the reduced piles are all even (Dufour and Heubach 2026). The general case is open. Past a table, all of these \
-             answer but the results for (4,2), (5,2) and (6,2).".into(),
-        ]
-    }
-
-    fn structure(&self) -> Structure {
-        Structure::Tokens(self.k..=self.k)
-    }
-
-    fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        theory_of(self, statistic)
     }
 }
 

@@ -3,22 +3,19 @@
 use std::sync::Arc;
 
 use super::octal;
-use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::limits::HEXADECIMAL_DIGITS;
-use crate::game::code::{CLEARS, SHRINKS, SPLITS};
-use crate::game::options::{Flow, GO_ON, Visit};
-use crate::game::rules::{Built, Rules};
+use crate::base::text::joined;
+use crate::game::builtin::stated::Stated;
+use crate::game::code::SPLITS;
+use crate::game::rules::Built;
 use crate::game::shape::Structure;
-use crate::space::Space;
+use crate::game::text::Text;
 use crate::space::heap::Heap;
 use crate::syntax::term::{Term, TermKind};
 
 /// The bit of a digit that allows leaving three heaps.
 pub const SPLITS_IN_THREE: u8 = 8;
-
-/// Digit `j` governs taking `j` tokens. Some digit allows three heaps.
-struct Hexadecimal(Vec<u8>);
 
 pub(in crate::game) fn build(parameters: &[Term]) -> Built {
     let TermKind::Number(code, false) = parameters[0].kind else {
@@ -29,11 +26,29 @@ pub(in crate::game) fn build(parameters: &[Term]) -> Built {
         // As an octal game it shares that game's table, solver and theorem on periods.
         return octal::named(code.text);
     }
-    Ok(Arc::new(Hexadecimal(digits)))
+    let fraction = joined(digits[1..].iter().map(|digit| format!("{digit:x}")), "");
+    let about = [
+        "Digit j of the code governs taking j tokens from one heap: its bit 1 allows leaving nothing, bit 2 one heap, \
+         bit 4 two heaps, and bit 8 three heaps."
+            .into(),
+        "The values of many codes are arithmetic periodic: each period adds a saltus. `period` reports what it \
+         observes, and proves nothing."
+            .into(),
+    ];
+    Stated::new(format!("hexadecimal({:x}.{fraction:0>1})", digits[0]), Arc::new(Heap), text(&digits), about)
+        .with_structure(Structure::Hexadecimal(digits))
+        .built()
+}
+
+fn text(digits: &[u8]) -> Text {
+    let amounts = joined((0..digits.len()).filter(|&taken| digits[taken] & SPLITS_IN_THREE != 0), ",");
+    let mut moves = octal::moves(digits);
+    moves.push(format!("split(a, b, n-k-a-b) for k in [{amounts}] for a in 1..(n-k)/3 for b in a..(n-k-a)/2"));
+    Text::on_heap(moves)
 }
 
 /// The digits of a code such as `0.3F`.
-pub fn parse(text: &str) -> Result<Vec<u8>> {
+fn parse(text: &str) -> Result<Vec<u8>> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     let first = match whole {
         "" | "0" => 0,
@@ -53,50 +68,4 @@ pub fn parse(text: &str) -> Result<Vec<u8>> {
         return Err(Error::input("a hexadecimal code needs a digit other than 0, or it allows no move"));
     }
     Ok(digits)
-}
-
-impl Rules for Hexadecimal {
-    fn name(&self) -> String {
-        let fraction: String = self.0[1..].iter().map(|digit| format!("{digit:x}")).collect();
-        format!("hexadecimal({:x}.{fraction:0>1})", self.0[0])
-    }
-
-    fn space(&self) -> Arc<dyn Space> {
-        Arc::new(Heap)
-    }
-
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        for (&digit, left) in self.0.iter().zip((0..=position[0]).rev()) {
-            if digit & if left == 0 { CLEARS } else { SHRINKS } != 0 {
-                visit(&[&[left]])?;
-            }
-            if digit & SPLITS != 0 {
-                (1..=left / 2).try_for_each(|small| visit(&[&[small], &[left - small]]))?;
-            }
-            if digit & SPLITS_IN_THREE != 0 {
-                for small in 1..=left / 3 {
-                    let rest = left - small;
-                    (small..=rest / 2).try_for_each(|middle| visit(&[&[small], &[middle], &[rest - middle]]))?;
-                }
-            }
-        }
-        GO_ON
-    }
-
-    fn splits(&self) -> bool {
-        true
-    }
-
-    fn about(&self) -> [String; 2] {
-        [
-            "Digit j of the code governs taking j tokens from one heap: its bit 1 allows leaving nothing, bit 2 one heap, \
-             bit 4 two heaps, and bit 8 three heaps.".into(),
-            "The values of many codes are arithmetic periodic: each period adds a saltus. `period` reports what it \
-             observes, and proves nothing.".into(),
-        ]
-    }
-
-    fn structure(&self) -> Structure {
-        Structure::Hexadecimal(self.0.clone())
-    }
 }

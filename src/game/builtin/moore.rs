@@ -1,19 +1,18 @@
 //! Moore's Nim: lower up to k piles.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
+use num_integer::binomial;
 use num_traits::{One, Zero};
 
 use super::nim::Nim;
-use crate::base::control::Control;
-use crate::base::nimber::{Outcome, Statistic};
-use crate::game::formulas::{Formulas, theory_of};
-use crate::game::options::{Flow, Visit, lower};
-use crate::game::rules::{Built, Rules};
+use crate::base::nimber::Outcome;
+use crate::base::text::joined;
+use crate::game::builtin::stated::Stated;
+use crate::game::formulas::Formulas;
+use crate::game::rules::Built;
 use crate::game::shape::Structure;
-use crate::game::theory::{Known, Shortlist, Theory};
-use crate::space::Space;
+use crate::game::text::{SHORT_LOOPS, Text};
+use crate::game::theory::{Known, Shortlist};
 use crate::space::piles::Piles;
 use crate::syntax::term::{Term, piles_and_reach};
 
@@ -24,17 +23,42 @@ struct Moore {
 
 pub fn build(parameters: &[Term]) -> Built {
     let (n, k) = piles_and_reach(parameters)?;
-    Ok(Arc::new(Moore { n, k }))
+    let about = [
+        format!("Lower from 1 to {k} piles, by any amounts."),
+        "Outcomes are known in normal and misère play (Moore 1910). Values are known for k = 1, n - 1 and n, \
+         and wherever they are 1 (Jenkyns and Mayberry 1980)."
+            .into(),
+    ];
+    let choices: u64 = (1..=k as u64).map(|count| binomial(n as u64, count)).sum();
+    let moves = match choices <= SHORT_LOOPS {
+        true => (1..=k).map(|count| lower_some(n, count)).collect(),
+        false => vec![lower_pile_by_pile(n, k)],
+    };
+    let text = Text::on_sorted(n, moves);
+    Stated::new(format!("moore({n},{k})"), Piles::sorted(n), text, about)
+        .with_structure(Structure::AnyPiles(k))
+        .with_theorems(Moore { n, k })
+        .built()
 }
 
-/// Lowers from 1 to `most` of the piles from `first` on.
-fn lower_some(position: &mut [u64], first: usize, most: usize, visit: &mut Visit) -> Flow {
-    (first..position.len()).take_while(|_| most > 0).try_for_each(|pile| {
-        lower(position, pile, &mut |position| {
-            visit(&[position])?;
-            lower_some(position, pile + 1, most - 1, visit)
-        })
-    })
+/// The move that lowers exactly `count` of the piles.
+fn lower_some(piles: usize, count: usize) -> String {
+    let changes = joined((1..=count).map(|j| format!("i{j}, p[i{j}]-t{j}")), ", ");
+    let loops = (1..=count).map(|j| {
+        let first = if j == 1 { "1".into() } else { format!("i{}+1", j - 1) };
+        format!("for i{j} in {first}..{} for t{j} in 1..p[i{j}]", piles - count + j)
+    });
+    format!("set(p, {changes}) {}", joined(loops, " "))
+}
+
+/// The move that lowers up to `most` of the piles, with a loop for each pile. `cj` counts those lowered up to pile j.
+fn lower_pile_by_pile(piles: usize, most: usize) -> String {
+    let option = joined((1..=piles).map(|j| format!("p[{j}]-t{j}")), ", ");
+    let later = (2..=piles).map(|j| {
+        let so_far = format!("c{}", j - 1);
+        format!("for t{j} in 0..(if {so_far} < {most} then p[{j}] else 0) let c{j} = {so_far} + min(t{j}, 1)")
+    });
+    format!("[{option}] for t1 in 0..p[1] let c1 = min(t1, 1) {} if c{piles} > 0", joined(later, " "))
 }
 
 fn width(piles: &[BigUint]) -> u64 {
@@ -83,42 +107,11 @@ impl Moore {
     }
 }
 
-impl Rules for Moore {
-    fn name(&self) -> String {
-        format!("moore({},{})", self.n, self.k)
-    }
-
-    fn space(&self) -> Arc<dyn Space> {
-        Piles::sorted(self.n)
-    }
-
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        lower_some(position, 0, self.k, visit)
-    }
-
-    fn about(&self) -> [String; 2] {
-        [
-            format!("Lower from 1 to {} piles, by any amounts.", self.k),
-            "Outcomes are known in normal and misère play (Moore 1910). Values are known for k = 1, n - 1 and n, \
-             and wherever they are 1 (Jenkyns and Mayberry 1980)."
-                .into(),
-        ]
-    }
-
-    fn structure(&self) -> Structure {
-        Structure::AnyPiles(self.k)
-    }
-
-    fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        theory_of(self, statistic)
-    }
-}
-
 impl Formulas for Moore {
     fn normal(&self, piles: &[BigUint]) -> Option<Known> {
         let total: BigUint = piles.iter().sum();
         if self.k == 1 {
-            return Nim(self.n).normal(piles);
+            return Nim.normal(piles);
         } else if self.k == self.n {
             return Some(Known::Value(total));
         } else if self.k + 1 == self.n {
@@ -139,7 +132,7 @@ impl Formulas for Moore {
 
     fn shortlist(&self, piles: &[BigUint], target: &BigUint) -> Option<Shortlist> {
         if self.k == 1 {
-            return Nim(self.n).shortlist(piles, target);
+            return Nim.shortlist(piles, target);
         }
         let mut options = self.endings(piles);
         options.push(self.balanced(piles));

@@ -1,61 +1,40 @@
 //! Nim, solved by Bouton (1901).
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use crate::base::control::Control;
 use crate::base::limits;
-use crate::base::nimber::Statistic;
-use crate::game::formulas::{Formulas, replaced, theory_of};
-use crate::game::options::{Flow, Visit, lower_one};
-use crate::game::rules::{Built, Rules};
+use crate::game::builtin::stated::Stated;
+use crate::game::formulas::{Formulas, replaced};
+use crate::game::rules::Built;
 use crate::game::shape::Structure;
-use crate::game::theory::{Known, Shortlist, Theory};
-use crate::space::Space;
+use crate::game::text::Text;
+use crate::game::theory::{Known, Shortlist};
 use crate::space::field::MOST_PILES;
 use crate::space::piles::Piles;
 use crate::syntax::term::Term;
 
-pub struct Nim(pub usize);
+pub struct Nim;
 
 pub fn build(parameters: &[Term]) -> Built {
-    let piles = parameters[0].within(limits::HEAPS, parameters[0].positive("the number of piles n")?)?;
-    Ok(Arc::new(Nim(piles as usize)))
+    let piles = parameters[0].within(limits::HEAPS, parameters[0].positive("the number of piles n")?)? as usize;
+    let about = [
+        "Lower one pile by any amount.".into(),
+        "The value is the XOR of the piles, and misère play is solved too (Bouton 1901).".into(),
+    ];
+    Stated::new(format!("nim({piles})"), Piles::sorted(piles), Text::on_sorted(piles, vec![lower_one(piles)]), about)
+        .with_structure(if piles <= MOST_PILES { Structure::AnyPiles(1) } else { Structure::General })
+        .with_theorems(Nim)
+        .built()
+}
+
+/// The move that lowers one of so many piles.
+pub fn lower_one(piles: usize) -> String {
+    format!("set(p, i, p[i]-k) for i in 1..{piles} for k in 1..p[i]")
 }
 
 pub fn nim_sum(piles: &[BigUint]) -> BigUint {
     piles.iter().fold(BigUint::ZERO, |sum, pile| sum ^ pile)
-}
-
-impl Rules for Nim {
-    fn name(&self) -> String {
-        format!("nim({})", self.0)
-    }
-
-    fn space(&self) -> Arc<dyn Space> {
-        Piles::sorted(self.0)
-    }
-
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        lower_one(position, visit)
-    }
-
-    fn about(&self) -> [String; 2] {
-        [
-            "Lower one pile by any amount.".into(),
-            "The value is the XOR of the piles, and misère play is solved too (Bouton 1901).".into(),
-        ]
-    }
-
-    fn structure(&self) -> Structure {
-        if self.0 <= MOST_PILES { Structure::AnyPiles(1) } else { Structure::General }
-    }
-
-    fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        theory_of(self, statistic)
-    }
 }
 
 impl Formulas for Nim {

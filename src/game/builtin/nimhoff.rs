@@ -1,20 +1,18 @@
 //! Cyclic Nimhoff, and its generalisation with a set of amounts for each pile.
 
 use std::fmt;
-use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::base::control::Control;
+use super::nim::{lower_one, nim_sum};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::base::nimber::Statistic;
 use crate::base::text::{counted, joined};
-use crate::game::formulas::{Formulas, replaced, theory_of};
-use crate::game::options::{Flow, GO_ON, Stop, Visit};
-use crate::game::rules::{Built, Rules};
-use crate::game::theory::{Known, Shortlist, Theory};
-use crate::space::Space;
+use crate::game::builtin::stated::Stated;
+use crate::game::formulas::{Formulas, replaced};
+use crate::game::rules::Built;
+use crate::game::text::{SHORT_LOOPS, Text};
+use crate::game::theory::{Known, Shortlist};
 use crate::space::piles::Piles;
 use crate::space::symmetry::Symmetry;
 use crate::syntax::term::{Term, amounts};
@@ -36,7 +34,7 @@ const ALL: Amounts = Amounts::AllBut(Vec::new());
 pub fn build(parameters: &[Term]) -> Built {
     let (n, h) = (parameters[0].piles()?, parameters[1].positive("h")?);
     let Some(sets) = parameters.get(2) else {
-        return Ok(Arc::new(Nimhoff { h, sets: vec![ALL; n] }));
+        return Nimhoff { h, sets: vec![ALL; n] }.game();
     };
     let terms = sets.list("the sets")?;
     if terms.len() != n {
@@ -51,10 +49,20 @@ pub fn build(parameters: &[Term]) -> Built {
         (_, Some(excepted)) => amounts(excepted).map(Amounts::AllBut),
         _ => amounts(term.list("a set other than `all` and `except(...)`")?).map(Amounts::Only),
     };
-    Ok(Arc::new(Nimhoff { h, sets: terms.iter().map(set).collect::<Result<_>>()? }))
+    Nimhoff { h, sets: terms.iter().map(set).collect::<Result<_>>()? }.game()
 }
 
 impl Amounts {
+    /// The move that lowers this pile by one of them.
+    fn lower(&self, pile: usize) -> String {
+        let amounts = match self {
+            Self::Only(_) => self.to_string(),
+            Self::AllBut(set) if set.is_empty() => format!("1..p[{pile}]"),
+            Self::AllBut(set) => format!("1..p[{pile}] if not k in [{}]", joined(set, ",")),
+        };
+        format!("set(p, {pile}, p[{pile}]-k) for k in {amounts}")
+    }
+
     /// The height of step `q`, if the subtraction game on this set is a known h-stair.
     fn stair(&self, h: u64, q: BigUint) -> Option<BigUint> {
         let multiples_of = |set: &[u64], unit: u64| set.iter().zip(1..).all(|(&amount, i)| amount == i * unit);
@@ -78,20 +86,6 @@ impl fmt::Display for Amounts {
     }
 }
 
-/// Takes from 1 to `most` tokens in all from the piles from `first` on.
-fn spread(position: &mut [u64], first: usize, most: u64, visit: &mut Visit) -> Flow {
-    for pile in first..position.len() {
-        let size = position[pile];
-        for taken in 1..=size.min(most) {
-            position[pile] = size - taken;
-            visit(&[position])?;
-            spread(position, pile + 1, most - taken, visit)?;
-        }
-        position[pile] = size;
-    }
-    GO_ON
-}
-
 impl Nimhoff {
     fn is_cyclic(&self) -> bool {
         self.sets.iter().all(|set| *set == ALL)
@@ -100,44 +94,40 @@ impl Nimhoff {
     fn steps(&self, piles: &[BigUint]) -> Option<Vec<BigUint>> {
         piles.iter().zip(&self.sets).map(|(pile, set)| set.stair(self.h, pile / self.h)).collect()
     }
-}
 
-impl Rules for Nimhoff {
-    fn name(&self) -> String {
-        let sets = if self.is_cyclic() { String::new() } else { format!(",[{}]", joined(&self.sets, ",")) };
-        format!("nimhoff({},{}{sets})", self.sets.len(), self.h)
-    }
-
-    fn space(&self) -> Arc<dyn Space> {
-        if self.is_cyclic() { Piles::sorted(self.sets.len()) } else { Piles::tuples(self.sets.len()) }
-    }
-
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        spread(position, 0, self.h - 1, visit)?;
-        for (pile, set) in self.sets.iter().enumerate() {
-            let size = position[pile];
-            let mut take = |&amount: &u64| {
-                position[pile] = size - amount;
-                visit(&[position])
-            };
-            match set {
-                Amounts::Only(set) => set.iter().take_while(|&&amount| amount <= size).try_for_each(take)?,
-                Amounts::AllBut(set) => {
-                    (self.h..=size).filter(|amount| !set.contains(amount)).try_for_each(|amount| take(&amount))?
-                }
-            }
-            position[pile] = size;
-        }
-        GO_ON
-    }
-
-    fn about(&self) -> [String; 2] {
-        let amount = if self.is_cyclic() { "any amount" } else { "an amount in its set" };
-        [
-            format!("Lower one pile by {amount}, or take fewer than {} tokens in all from any piles.", self.h),
+    fn game(self) -> Built {
+        let (n, h) = (self.sets.len(), self.h);
+        let (name, space, mut text, amount) = if self.is_cyclic() {
+            (format!("nimhoff({n},{h})"), Piles::sorted(n), Text::on_sorted(n, vec![lower_one(n)]), "any amount")
+        } else {
+            let text = Text::on_piles(n, self.sets.iter().zip(1..).map(|(set, pile)| set.lower(pile)).collect());
+            (format!("nimhoff({n},{h},[{}])", joined(&self.sets, ",")), Piles::tuples(n), text, "an amount in its set")
+        };
+        text.moves.extend(self.take_few());
+        let about = [
+            format!("Lower one pile by {amount}, or take fewer than {h} tokens in all from any piles."),
             "Values are known for the cyclic game (Fraenkel and Lorberbom 1991), and when each set is all amounts, 1 to jh - 1, \
              or all but h, 2h, ..., jh (Abuku, Fukui, Sakai and Suetsugu 2019).".into(),
-        ]
+        ];
+        Stated::new(name, space, text, about).with_symmetry(self.symmetry()).with_theorems(self).built()
+    }
+
+    /// The move that takes fewer than h tokens in all.
+    fn take_few(&self) -> Option<String> {
+        let (piles, most) = (self.sets.len(), Some(self.h - 1).filter(|&most| most > 0)?);
+        let turns: f64 = (1..=piles).map(|j| (most as f64 + j as f64) / j as f64).product();
+        let each = |part: fn(usize) -> String, between| joined((1..=piles).map(part), between);
+        let loops = (1..=piles).map(|j| {
+            let (rest, left) = match j {
+                1 => (String::new(), most.to_string()),
+                2 => (format!("let r2 = {most}-t1 "), "r2".into()),
+                _ => (format!("let r{j} = r{}-t{} ", j - 1, j - 1), format!("r{j}")),
+            };
+            let last = if turns <= SHORT_LOOPS as f64 { left } else { format!("min({left}, p[{j}])") };
+            format!("{rest}for t{j} in 0..{last}")
+        });
+        let (option, total) = (each(|j| format!("p[{j}]-t{j}"), ", "), each(|j| format!("t{j}"), "+"));
+        Some(format!("[{option}] {} if {total} > 0", joined(loops, " ")))
     }
 
     fn symmetry(&self) -> Result<Symmetry> {
@@ -148,28 +138,32 @@ impl Rules for Nimhoff {
             order.iter().zip(&self.sets).all(|(&from, set)| self.sets[from] == *set)
         })
     }
+}
 
-    fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        theory_of(self, statistic)
+/// Adds the positions with from 1 to `most` fewer tokens in the piles from `first` on, unless they are too many.
+fn add_near(piles: &[BigUint], first: usize, most: u64, near: &mut Vec<Vec<BigUint>>) -> Option<()> {
+    for (place, pile) in piles.iter().enumerate().skip(first) {
+        for taken in (1..=most).take_while(|&taken| *pile >= taken.into()) {
+            let position = replaced(piles, place, pile - taken);
+            add_near(&position, place + 1, most - taken, near)?;
+            near.push(position);
+            limits::OPTIONS.check(near.len()).ok()?;
+        }
     }
+    Some(())
 }
 
 impl Formulas for Nimhoff {
     fn normal(&self, piles: &[BigUint]) -> Option<Known> {
-        Some(Known::Value(super::nim::nim_sum(&self.steps(piles)?) * self.h + piles.iter().sum::<BigUint>() % self.h))
+        Some(Known::Value(nim_sum(&self.steps(piles)?) * self.h + piles.iter().sum::<BigUint>() % self.h))
     }
 
     fn shortlist(&self, piles: &[BigUint], target: &BigUint) -> Option<Shortlist> {
         let (h, steps) = (self.h, self.steps(piles)?);
         let mut options = Vec::new();
-        let near: Vec<u64> = piles.iter().map(|pile| u64::try_from(pile).map_or(h, |pile| pile.min(h))).collect();
-        let flow = spread(&mut near.clone(), 0, h - 1, &mut |option| {
-            options.push(piles.iter().zip(&near).zip(option[0]).map(|((pile, from), to)| pile - (from - to)).collect());
-            if options.len() as u64 > limits::OPTIONS.most { Err(Stop::Enough) } else { GO_ON }
-        });
-        flow.ok()?;
+        add_near(piles, 0, h - 1, &mut options)?;
 
-        let change = super::nim::nim_sum(&steps) ^ (target / h);
+        let change = nim_sum(&steps) ^ (target / h);
         let total: BigUint = piles.iter().sum();
         for (i, (pile, set)) in piles.iter().zip(&self.sets).enumerate() {
             let sizes: Vec<BigUint> = match set {

@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::base::control::Control;
-use crate::game::code::Code;
-use crate::game::options::{Flow, Visit};
-use crate::game::rules::{Built, Rules};
+use crate::base::text::joined;
+use crate::game::builtin::stated::Stated;
+use crate::game::code::{CLEARS, Code, SHRINKS, SPLITS};
+use crate::game::rules::Built;
 use crate::game::shape::Structure;
-use crate::space::Space;
+use crate::game::text::Text;
 use crate::space::heap::Heap;
 use crate::syntax::term::{Term, TermKind};
-
-struct Octal(Code);
 
 pub fn build(parameters: &[Term]) -> Built {
     match parameters[0].kind {
@@ -21,37 +19,33 @@ pub fn build(parameters: &[Term]) -> Built {
 }
 
 pub fn named(code: &str) -> Built {
-    Ok(Arc::new(Octal(Code::parse(code)?)))
+    let code = Code::parse(code)?;
+    let name = format!("octal({}.{:0>1})", code.digits[0], joined(&code.digits[1..], ""));
+    let about = [
+        "Digit j of the code governs taking j tokens from one heap: its bit 1 allows leaving nothing, bit 2 one heap, \
+         and bit 4 two heaps."
+            .into(),
+        "A period that holds long enough holds for ever (Guy and Smith 1956), and `period` looks for that proof. \
+         Whether every code has a period is open."
+            .into(),
+    ];
+    Stated::new(name, Arc::new(Heap), Text::on_heap(moves(&code.digits)), about)
+        .with_structure(Structure::Octal(code))
+        .built()
 }
 
-impl Rules for Octal {
-    fn name(&self) -> String {
-        let fraction: String = self.0.digits[1..].iter().map(u8::to_string).collect();
-        format!("octal({}.{fraction:0>1})", self.0.digits[0])
-    }
-
-    fn space(&self) -> Arc<dyn Space> {
-        Arc::new(Heap)
-    }
-
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        self.0.options(position[0], visit)
-    }
-
-    fn splits(&self) -> bool {
-        self.0.splits()
-    }
-
-    fn about(&self) -> [String; 2] {
-        [
-            "Digit j of the code governs taking j tokens from one heap: its bit 1 allows leaving nothing, bit 2 one heap, \
-             and bit 4 two heaps.".into(),
-            "A period that holds long enough holds for ever (Guy and Smith 1956), and `period` looks for that proof. \
-             Whether every code has a period is open.".into(),
-        ]
-    }
-
-    fn structure(&self) -> Structure {
-        Structure::Octal(self.0.clone())
-    }
+/// The moves that leave at most two heaps, where digit `j` governs taking `j` tokens.
+pub fn moves(digits: &[u8]) -> Vec<String> {
+    let amounts = |bits: u8, mask: u8| {
+        let taken = (0..digits.len()).filter(|&taken| digits[taken] & mask == bits);
+        Some(joined(taken, ",")).filter(|amounts| !amounts.is_empty())
+    };
+    let whole = CLEARS | SHRINKS;
+    let moves = [
+        amounts(whole, whole).map(|amounts| format!("n-k for k in [{amounts}]")),
+        amounts(CLEARS, whole).map(|amounts| format!("n-k for k in [{amounts}] if n = k")),
+        amounts(SHRINKS, whole).map(|amounts| format!("n-k for k in [{amounts}] if n > k")),
+        amounts(SPLITS, SPLITS).map(|amounts| format!("split(a, n-k-a) for k in [{amounts}] for a in 1..(n-k)/2")),
+    ];
+    moves.into_iter().flatten().collect()
 }

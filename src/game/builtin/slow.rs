@@ -1,18 +1,16 @@
 //! Slow Nim: take one token from each of up to k piles.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use num_bigint::BigUint;
+use num_integer::binomial;
 
-use crate::base::control::Control;
-use crate::base::nimber::Statistic;
-use crate::game::formulas::{Formulas, sorted, theory_of};
-use crate::game::options::{Flow, GO_ON, Visit};
-use crate::game::rules::{Built, Rules};
+use crate::game::builtin::stated::Stated;
+use crate::game::formulas::{Formulas, sorted};
+use crate::game::rules::Built;
 use crate::game::shape::Structure;
-use crate::game::theory::{Known, Theory};
-use crate::space::Space;
+use crate::game::text::{SHORT_LOOPS, Text};
+use crate::game::theory::Known;
 use crate::space::piles::Piles;
 use crate::syntax::term::{Term, piles_and_reach};
 
@@ -23,57 +21,27 @@ struct Slow {
 
 pub fn build(parameters: &[Term]) -> Built {
     let (n, k) = piles_and_reach(parameters)?;
-    Ok(Arc::new(Slow { n, k }))
+    let about = [
+        format!("Take one token from each of 1 to {k} non-empty piles."),
+        "Values are known for k = 1 and for k = 2 with up to three piles; outcomes for n <= k + 2, (5,2) and (6,3) \
+         (Gurvich, Heubach, Ho and Chikin 2020). The misère values of (3,2) are known too (arXiv 1508.05777), but do not \
+         answer past a table. The rest is open.".into(),
+    ];
+    taking_tokens(format!("slow({n},{k})"), n, 1..=k, about).with_theorems(Slow { n, k }).built()
 }
 
-/// Visits every way to take one token from each of `count` piles, from pile `first` on.
-pub fn take_tokens(position: &mut [u64], first: usize, count: RangeInclusive<usize>, visit: &mut Visit) -> Flow {
-    let (least, most) = count.into_inner();
-    if least == 0 {
-        visit(&[position])?;
-    }
-    if most == 0 {
-        return GO_ON;
-    }
-    for pile in first..position.len() - least.saturating_sub(1) {
-        if position[pile] > 0 {
-            position[pile] -= 1;
-            take_tokens(position, pile + 1, least.saturating_sub(1)..=most - 1, visit)?;
-            position[pile] += 1;
-        }
-    }
-    GO_ON
-}
-
-impl Rules for Slow {
-    fn name(&self) -> String {
-        format!("slow({},{})", self.n, self.k)
-    }
-
-    fn space(&self) -> Arc<dyn Space> {
-        Piles::sorted(self.n)
-    }
-
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        take_tokens(position, 0, 1..=self.k, visit)
-    }
-
-    fn about(&self) -> [String; 2] {
-        [
-            format!("Take one token from each of 1 to {} non-empty piles.", self.k),
-            "Values are known for k = 1 and for k = 2 with up to three piles; outcomes for n <= k + 2, (5,2) and (6,3) \
-             (Gurvich, Heubach, Ho and Chikin 2020). The misère values of (3,2) are known too (arXiv 1508.05777), but do not \
-             answer past a table. The rest is open.".into(),
-        ]
-    }
-
-    fn structure(&self) -> Structure {
-        Structure::Tokens(1..=self.k)
-    }
-
-    fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        theory_of(self, statistic)
-    }
+/// The game that takes one token from each of so many piles.
+pub fn taking_tokens(name: String, piles: usize, count: RangeInclusive<usize>, about: [String; 2]) -> Stated {
+    let choices: u64 = count.clone().map(|count| binomial(piles as u64, count as u64)).sum();
+    let among =
+        if choices <= SHORT_LOOPS { format!("1..{piles}") } else { format!("[j for j in 1..{piles} if p[j] > 0]") };
+    let choice = match count.clone().into_inner() {
+        (least, most) if least == most => format!("for chosen in subsets({among}, {most})"),
+        (least, most) => format!("for k in {least}..{most} for chosen in subsets({among}, k)"),
+    };
+    let take = format!("[if i in chosen then p[i]-1 else p[i] for i in 1..{piles}] {choice}");
+    Stated::new(name, Piles::sorted(piles), Text::on_sorted(piles, vec![take]), about)
+        .with_structure(Structure::Tokens(count))
 }
 
 impl Formulas for Slow {

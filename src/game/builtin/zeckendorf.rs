@@ -7,11 +7,11 @@ use num_traits::{One, Zero};
 
 use crate::base::control::Control;
 use crate::base::nimber::Statistic;
-use crate::game::formulas::{Formulas, theory_of};
+use crate::game::formulas::Formulas;
 use crate::game::options::{Flow, GO_ON, Visit};
 use crate::game::rules::{Built, Rules};
 use crate::game::shape::{Structure, Trade};
-use crate::game::theory::{Known, Theory};
+use crate::game::theory::{Known, Theorems, Theory};
 use crate::space::fibonacci::{Fibonacci, trimmed};
 use crate::space::position::Position;
 use crate::space::{Space, fibonacci_parts};
@@ -108,7 +108,7 @@ impl Rules for Zeckendorf {
     }
 
     fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        theory_of(self, statistic)
+        Some(self.under(statistic))
     }
 }
 

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::built_in;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::{BORROWED, DEFINITION, NAME};
 use crate::base::nimber::Statistic;
@@ -11,7 +10,7 @@ use crate::base::text::{counted, joined, quoted, short_hash};
 use crate::expr::argument::Argument;
 use crate::expr::canonical;
 use crate::expr::check::{check_definition, instantiate};
-use crate::expr::ruleset::{Board, Ruleset};
+use crate::expr::ruleset::Ruleset;
 use crate::game::recipe::Bundle;
 use crate::game::registry;
 use crate::syntax::expression::is_keyword;
@@ -195,11 +194,7 @@ impl Definition {
             return Err(Error::input(format!("`{game}` has no moves of its own"))
                 .with_help("borrow from the plain game, and ask for `misere` of yours when you use it"));
         }
-        let mut rules = built_in_ruleset(game.table_name())?;
-        if let Board::Piles { sorted, .. } = &mut rules.board {
-            *sorted = false;
-        }
-        Ok(Arc::new(rules))
+        Ok(Arc::new(Ruleset::clone(&*game.ruleset()?).with_piles_in_place()))
     }
 
     /// Checks a text whose `moves of` name these definitions, or built-in games.
@@ -231,15 +226,6 @@ fn checked_name(typed: &Name) -> Result<String> {
             .with_help(format!("choose another, such as `my_{name}`")));
     }
     Ok(name)
-}
-
-/// The rules of the built-in game with this table name.
-pub fn built_in_ruleset(table_name: &str) -> Result<Ruleset> {
-    let unwritten = || Error::input(format!("the rule language cannot state {}", quoted(table_name)));
-    let text = built_in::definition(table_name).ok_or_else(unwritten)?;
-    let rules = parse_definition(&text).and_then(|typed| instantiate(&typed, &[], &mut |_| Err(unwritten())));
-    let rules = rules.map_err(|error| error.within(unwritten()))?;
-    Ok(Ruleset { built_in: Some(table_name.into()), ..rules })
 }
 
 impl Bundle {

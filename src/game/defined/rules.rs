@@ -1,9 +1,6 @@
 //! A definition with values for its parameters, as a game.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
-
-use smallvec::SmallVec;
 
 use super::definition::{Definition, table_name};
 use super::shape;
@@ -11,9 +8,9 @@ use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::joined;
 use crate::expr::argument::Argument;
-use crate::expr::plain;
 use crate::expr::ruleset::{ANY_SIZE, Board, Ruleset};
-use crate::game::options::{Flow, GO_ON, Stop, Visit, completed};
+use crate::game::evaluated;
+use crate::game::options::{Flow, Visit};
 use crate::game::recipe::Recipe;
 use crate::game::rules::Rules;
 use crate::game::shape::Structure;
@@ -22,11 +19,10 @@ use crate::space::Space;
 use crate::space::confined::Confined;
 use crate::space::declared::Declared;
 use crate::space::graphs::Graphs;
-use crate::space::graphs::graph::Graph;
 use crate::space::heap::Heap;
-use crate::space::partitions::{Partitions, nonzero_parts};
+use crate::space::partitions::Partitions;
 use crate::space::piles::Piles;
-use crate::space::words::{self, Words};
+use crate::space::words::Words;
 
 /// A defined game. Its options come from the plain evaluator; the fast solvers compile its [`Ruleset`] themselves.
 pub struct Defined {
@@ -110,16 +106,7 @@ impl Rules for Defined {
     }
 
     fn options(&self, position: &mut [u64], control: &Control, visit: &mut Visit) -> Flow {
-        let board = &self.ruleset.board;
-        if let Board::Graph { connected } = board {
-            return options_of_graph(&self.ruleset, &Graph::at(position), *connected, control, visit);
-        }
-        let mut coordinates = Coordinates::default();
-        let flow = plain::options(&self.ruleset, &as_rules_see(board, position)?, control, &mut |parts| {
-            let went_on = completed(coordinates.offer(board, parts, visit))?;
-            Ok(if went_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-        })?;
-        if flow.is_break() { Err(Stop::Enough) } else { GO_ON }
+        evaluated::options(&self.ruleset, position, control, visit)
     }
 
     fn splits(&self) -> bool {
@@ -144,64 +131,5 @@ impl Rules for Defined {
 
     fn shifts_with_piles(&self) -> bool {
         false
-    }
-}
-
-/// An option is a whole graph. Where the rules see one component, the others stay as they are.
-fn options_of_graph(rules: &Ruleset, graph: &Graph, connected: bool, control: &Control, visit: &mut Visit) -> Flow {
-    let seen: Vec<Graph> = if connected { graph.components().collect() } else { vec![graph.clone()] };
-    let mut flow = GO_ON;
-    for moved in seen {
-        let others = graph.vertices().without(moved.vertices());
-        let _ = plain::graph_options(rules, &moved, control, &mut |parts| {
-            let mut coordinates: Vec<Vec<u64>> = parts.iter().skip(1).map(Graph::coordinates).collect();
-            let first =
-                parts.first().map_or_else(|| graph.on(others.clone()), |part| part.on(part.vertices().union(&others)));
-            if connected || !parts.is_empty() {
-                coordinates.insert(0, first.coordinates());
-            }
-            flow = visit(&coordinates.iter().map(Vec::as_slice).collect::<Vec<_>>());
-            if flow.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
-        std::mem::replace(&mut flow, GO_ON)?;
-    }
-    GO_ON
-}
-
-/// The numbers that the rules see for a position's coordinates.
-pub fn as_rules_see(board: &Board, coordinates: &[u64]) -> Result<SmallVec<[i64; 16]>> {
-    let numbers = match board {
-        Board::Word => return Ok(words::decode(coordinates).map(i64::from).collect()),
-        Board::Partition => nonzero_parts(coordinates),
-        Board::Heap | Board::Piles { .. } => coordinates,
-        Board::Graph { .. } => return Err(Error::input("a graph is no list of numbers")),
-    };
-    let too_large =
-        |_| Error::limit("overflow: the position is past the limit of 2^63 - 1 for a pile in a defined game");
-    numbers.iter().map(|&number| i64::try_from(number).map_err(too_large)).collect()
-}
-
-/// The coordinates of an option's parts, end to end, and where each ends.
-#[derive(Default)]
-struct Coordinates {
-    numbers: SmallVec<[u64; 16]>,
-    ends: SmallVec<[usize; 4]>,
-}
-
-impl Coordinates {
-    fn offer(&mut self, board: &Board, parts: &[&[i64]], visit: &mut Visit) -> Flow {
-        self.numbers.clear();
-        self.ends.clear();
-        for part in parts {
-            match board {
-                Board::Word => words::encode(part.iter().map(|&letter| letter == 1), &mut self.numbers),
-                _ => self.numbers.extend(part.iter().map(|&number| number as u64)),
-            }
-            self.ends.push(self.numbers.len());
-        }
-        let starts = std::iter::once(&0).chain(&self.ends);
-        let parts: SmallVec<[&[u64]; 4]> =
-            starts.zip(&self.ends).map(|(&start, &end)| &self.numbers[start..end]).collect();
-        visit(&parts)
     }
 }

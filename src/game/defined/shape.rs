@@ -37,7 +37,7 @@ fn of_one_heap(moves: &[FlatMove]) -> Option<Structure> {
     let takes = takes(moves)?;
     let largest = *takes.keys().next_back()?;
     if takes.values().all(|leaves| *leaves == Leaves { nothing: true, one_heap: true, ..Leaves::default() }) {
-        return Some(Structure::Subtraction(largest));
+        return Some(Structure::Subtraction(takes.into_keys().collect()));
     }
     limits::OCTAL_DIGITS.check(largest).ok()?;
     let unequal = takes.values().any(|leaves| leaves.unequal_heaps && !leaves.equal_heaps);

@@ -2,7 +2,7 @@
 
 use crate::expr::plain;
 use crate::expr::ruleset::Ruleset;
-use crate::game::defined::as_rules_see;
+use crate::game::evaluated::as_rules_see;
 use crate::solve::method::Scope;
 
 /// Where the sampled positions lie, in 97ths of the table: a prime, so that they fall on no pattern of a grid.

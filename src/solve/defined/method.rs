@@ -1,4 +1,4 @@
-//! The method for a defined game: its moves by shape, the cells that it needs, and what it will cost.
+//! The method for a game in the rule language: its moves by shape, the cells that it needs, and what it will cost.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -16,11 +16,9 @@ use crate::expr::native::flat::{FlatMove, as_rules};
 use crate::expr::native::numbering::Numbering;
 use crate::expr::plain;
 use crate::expr::ruleset::{Board, Ruleset};
-
 use crate::solve::method::{Method, Pilot, Scope};
 use crate::solve::plain::{ByRules, LONG_SECONDS};
 use crate::solve::solver::Solver;
-use crate::space::field::Field;
 
 /// The work of a cell, besides that of its moves, and what a partition adds to that.
 const A_CELL: f64 = 40.0;
@@ -54,12 +52,6 @@ impl ByDefinition {
         let jumps = matches!(rules.board, Board::Piles { sorted: true, .. }) || !division.amounts.is_empty();
         let is_scattered = jumps && numbering.size() > CACHED_CELLS;
         Some(Self { rules, numbering, division, margin, is_scattered })
-    }
-
-    /// Whether its cells follow the order of a built-in game's table, and are not far more than its values.
-    pub fn suits_a_built_in(&self, scope: &Scope) -> bool {
-        let is_by_largest_pile = matches!(scope.game.space.level_field(), Field::Heap | Field::Max);
-        is_by_largest_pile && self.margin.is_empty() && scope.size() < 1 << 32
     }
 
     /// The work of one option and of one step of the plain evaluator, once they are compiled.

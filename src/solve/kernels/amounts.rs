@@ -1,9 +1,7 @@
 //! Subtraction games with a few amounts. It needs no compiling, so a sweep of a great many costs only their values.
 
-use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::nimber::Nimber;
-use crate::game::options::{GO_ON, Stop, completed};
 use crate::solve::method::{Method, Scope};
 use crate::solve::solver::{Progress, Solver, ValueSolver};
 
@@ -16,18 +14,10 @@ const LARGEST_AMOUNT: u64 = 1 << 20;
 pub struct ByAmounts(Vec<usize>);
 
 impl ByAmounts {
-    /// For a game whose moves take one of some amounts, none more than `largest`.
-    pub fn new(scope: &Scope, largest: u64) -> Option<Self> {
-        if largest > LARGEST_AMOUNT {
-            return None;
-        }
-        let mut amounts = Vec::new();
-        let listed = scope.game.rules.options(&mut [largest], &Control::default(), &mut |parts| {
-            amounts.push((largest - parts.iter().copied().flatten().sum::<u64>()) as usize);
-            if amounts.len() > MOST_AMOUNTS { Err(Stop::Enough) } else { GO_ON }
-        });
-        amounts.sort_unstable();
-        completed(listed).ok()?.then_some(Self(amounts))
+    /// For a game whose moves take one of these amounts, unless they are too many or too large.
+    pub fn new(amounts: &[u64]) -> Option<Self> {
+        let fits = amounts.len() <= MOST_AMOUNTS && amounts.iter().all(|&amount| amount <= LARGEST_AMOUNT);
+        fits.then(|| Self(amounts.iter().map(|&amount| amount as usize).collect()))
     }
 
     fn largest(&self) -> usize {

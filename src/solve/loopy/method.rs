@@ -100,6 +100,12 @@ impl TableSearch {
 /// Gives a table as far as every position is decided. That is for checking and mending one, so it looks as far as any search.
 pub struct ByBackwardSearch(pub Trust);
 
+impl ByBackwardSearch {
+    fn is_compiled(&self, scope: &Scope) -> bool {
+        self.0 == Trust::Tuned && scope.game.rules.ruleset().is_some()
+    }
+}
+
 /// What a few positions show of a table.
 struct Sample {
     /// Roughly the moves of all.
@@ -134,14 +140,17 @@ impl Method for ByBackwardSearch {
     fn memory(&self, scope: &Scope) -> f64 {
         let has_values = scope.game.statistic.without_loops() == Statistic::Grundy;
         // Moves that no machine code lists are held forwards too, in a list that grows.
-        let a_move = if scope.game.is_defined() && self.0 == Trust::Tuned { 4.0 } else { 10.0 };
+        let a_move = if self.is_compiled(scope) { 4.0 } else { 10.0 };
         scope.size() as f64 * if has_values { 32.0 } else { 12.0 } + a_move * Sample::of(scope).moves
     }
 
     fn seconds(&self, scope: &Scope, _: u64) -> f64 {
-        let passes = if scope.game.statistic.without_loops() == Statistic::Grundy { 4.0 } else { 1.0 };
-        let a_move = if scope.game.is_defined() && self.0 == Trust::Tuned { 15.0 } else { 100.0 };
-        (Sample::of(scope).moves * (a_move + 10.0 * passes) + 50.0 * scope.size() as f64) / 1e9
+        let (moves, size) = (Sample::of(scope).moves, scope.size() as f64);
+        // Each value takes a pass, over fewer and fewer positions. The more options they have, the more values there are.
+        let has_values = scope.game.statistic.without_loops() == Statistic::Grundy;
+        let passes = if has_values { 2.0 + (moves / size).sqrt() } else { 1.0 };
+        let a_move = if self.is_compiled(scope) { 15.0 } else { 100.0 };
+        (moves * (a_move + 10.0 * passes) + 50.0 * size) / 1e9
     }
 
     fn counts_its_work(&self) -> bool {

@@ -14,7 +14,7 @@ use crate::expr::plain;
 use crate::expr::plain::A_STEP;
 use crate::expr::ruleset::Ruleset;
 use crate::game::Game;
-use crate::game::defined::as_rules_see;
+use crate::game::evaluated::as_rules_see;
 use crate::game::options::{GO_ON, Stop, completed};
 use crate::solve::defined::division::FOR_CODE;
 
@@ -22,7 +22,7 @@ use crate::solve::defined::division::FOR_CODE;
 const A_POSITION: u64 = 150;
 const A_COMPILED_OPTION: u64 = 15;
 const A_COMPILED_STEP: f32 = 2.0;
-const A_BUILT_IN_OPTION: u64 = 50;
+const AN_OPTION_IN_RUST: u64 = 50;
 const A_PLAIN_OPTION: u64 = 200;
 /// The options between two looks at the budget, where one position has very many.
 const OPTIONS_A_LOOK: usize = 1 << 12;
@@ -45,7 +45,7 @@ pub struct Lister {
 impl Lister {
     /// Nothing is compiled yet.
     pub fn new(game: &Game, may_compile: bool) -> Self {
-        let rate = if game.is_defined() { A_PLAIN_OPTION } else { A_BUILT_IN_OPTION };
+        let rate = if game.rules.ruleset().is_some() { A_PLAIN_OPTION } else { AN_OPTION_IN_RUST };
         Self { game: game.clone(), program: None, may_compile, rate, interpreted: 0, work: 0 }
     }
 

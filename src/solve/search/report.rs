@@ -8,7 +8,7 @@ use crate::base::text::{clipped, counted, joined};
 use crate::expr::plain;
 use crate::expr::ruleset::Ruleset;
 use crate::game::Game;
-use crate::game::defined::as_rules_see;
+use crate::game::evaluated::as_rules_see;
 
 /// The most positions of a line that a message shows.
 pub const SHOWN: usize = 8;

@@ -25,8 +25,8 @@ fn take_and_break_games_are_seen_however_they_are_written() {
         ("split(a, b) for a in 1..n let b = n-1-a if b > 0; n-1 if n > 1", "0.6"),
         ("split(a, n-a) for a in 1..n-1 if a != n-a", "4. unequal"),
         ("moves of octal(0.156); n-4", "0.1563"),
-        ("n-1; n-3; n-4", "Subtraction(4)"),
-        ("n-k for k in 1..min(n, 100) if isprime(k)", "Subtraction(97)"),
+        ("n-1; n-3; n-4", "Subtraction([1, 3, 4])"),
+        ("n-k for k in 80..min(n, 100) if isprime(k)", "Subtraction([83, 89, 97])"),
     ] {
         assert_eq!(shape("n", moves), expected, "{moves}");
     }

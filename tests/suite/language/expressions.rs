@@ -32,6 +32,7 @@ fn truths() {
         "isfib(0) and not isfib(4) and issquare(0) and not issquare(-4) and not isprime(-5)",
         "popcount(11) = 3 and bit(6, 0) = 0 and bit(6, 2) = 1 and bit(6, 99) = 0 and bitand(6, 3) = 2 and bitor(6, 3) = 7",
         "divisors(36) = [1, 2, 3, 4, 6, 9, 12, 18, 36] and divisors(0) = [] and divisors(1) = [1]",
+        "any(p > 1000 for p in primes(10^15)) and [k for k in -3..14 if isfib(k)] = [0, 1, 2, 3, 5, 8, 13]",
         "primes(13) = [2, 3, 5, 7, 11, 13] and primes(1) = [] and primes(3000) = [k for k in 0..3000 if isprime(k)]",
         "digits(11, 2) = [1, 0, 1, 1] and digits(0, 10) = []",
         "partitions(4) = [[4], [3, 1], [2, 2], [2, 1, 1], [1, 1, 1, 1]] and partitions(0) = [[]] and len(partitions(20)) = 627",

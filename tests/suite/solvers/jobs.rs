@@ -22,8 +22,9 @@ fn a_position_with_very_many_options_can_be_interrupted() {
 fn the_estimate_sees_a_few_positions_with_very_many_options() {
     let seconds = |name, level| Job::new(&game(name), level, Trust::RulesOnly).unwrap().seconds(0);
     assert!(seconds("exactslow(32,16)", 1) >= 10.0);
-    assert!(seconds("slow(32,16)", 2) >= 10.0);
-    assert!(seconds("slow(32,1)", 2) < 0.1);
+    assert!(seconds("remoteness(moore(32,16))", 1) >= 10.0);
+    assert!(seconds("nimhoff(32,17)", 2) >= 10.0);
+    assert!(seconds("nimhoff(32,1)", 2) < 0.1);
 }
 
 #[test]

@@ -20,7 +20,6 @@ use crate::engine::open::{path_of, require_spare};
 use crate::engine::plan::setting::Setting;
 use crate::formats::write::{Destination, FileKind, write_error};
 use crate::game::Game;
-use crate::game::defined::ruleset_of;
 use crate::syntax::ast::Name;
 
 const USAGE: &str =
@@ -97,8 +96,7 @@ impl<'a> Certificate<'a> {
         let (play, formula) =
             (play(game, context.control())?, self.formula.as_ref().expect("binding has found a formula"));
         let measures = play.measures(&Compiler::new(self.solution.automaton.base(), &self.allowance))?;
-        let (rules, [piles, ascending]) =
-            (ruleset_of(&*game.rules).expect("a game with a proof has rules"), names(game));
+        let (rules, [piles, ascending]) = (game.ruleset()?, names(game));
         let subject = theorem::Subject {
             title: self.title(game),
             rules: &rules,

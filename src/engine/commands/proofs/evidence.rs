@@ -16,7 +16,7 @@ use crate::solve::method::Trust;
 use crate::space::position::widened;
 use crate::space::rank::Ranker;
 
-/// About so many positions are solved afresh by the rules alone.
+/// About so many positions are solved afresh.
 const FRESH_VALUES: u64 = 1 << 10;
 /// A position of this level may have many moves already.
 const FRESH_LEVEL: u64 = 200;
@@ -27,7 +27,9 @@ const STORED_VALUES: u64 = 1 << 18;
 pub fn hold_against_tables(context: &Context, game: &Game, solution: &Solution) -> Result<()> {
     let (space, control) = (&game.space, context.control());
     let level = space.complete_level(FRESH_VALUES).unwrap_or(0).min(FRESH_LEVEL);
-    match Job::new(game, level, Trust::RulesOnly).and_then(|job| job.values(control)) {
+    // The kernel of a built-in game knows nothing of the text that the proof started from.
+    let trust = if game.is_defined() { Trust::RulesOnly } else { Trust::Tuned };
+    match Job::new(game, level, trust).and_then(|job| job.values(control)) {
         Ok(values) => compare(context, game, solution, level, "the rules give", |rank, _| Ok(values[rank as usize]))?,
         Err(error) if error.kind() == ErrorKind::Limit => {
             control.note(format!("no table can confirm the proof: {error}"))

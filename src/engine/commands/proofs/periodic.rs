@@ -72,7 +72,7 @@ impl ObservedRow {
 
     fn by_rules(&self, context: &Context, game: &Game, allowance: &Allowance) -> Result<Option<bool>> {
         let applies = game.statistic == Statistic::Grundy && self.period.saltus == 0 && game.single_heap().is_none();
-        let Some(rules) = game.rules.ruleset().filter(|_| applies) else { return Ok(None) };
+        let Some(rules) = game.rules.ruleset().filter(|_| applies && game.is_defined()) else { return Ok(None) };
         let relations = Relations::with_splits(&rules, context.control())?;
         let Some(period) = self.common_period(context, game, &relations)? else { return Ok(None) };
         // Two periods that a row has for long enough are one.

@@ -11,7 +11,6 @@ use crate::expr::ruleset::{Board, Ruleset};
 use crate::expr::tree::{Clause, Expr};
 use crate::formula::sample::{self, Coordinate, Number, Sample, Vocabulary};
 use crate::game::Game;
-use crate::game::defined::ruleset_of;
 use crate::select::matches::Cursor;
 use crate::select::selection::Selection;
 use crate::space::field::Field;
@@ -87,7 +86,7 @@ fn constants(rules: &Ruleset) -> Vec<Number> {
 }
 
 fn vocabulary(game: &Game) -> Vocabulary {
-    let ([names, ascending], rules) = (names(game), ruleset_of(&*game.rules));
+    let ([names, ascending], rules) = (names(game), game.ruleset().ok());
     let is_confined = |place: usize| match rules.as_ref().map(|rules| &rules.board) {
         Some(Board::Piles { bounds, .. }) => bounds.get(place).is_some_and(|sizes| *sizes.end() <= CONFINED),
         _ => false,

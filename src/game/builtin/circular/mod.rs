@@ -3,21 +3,17 @@
 mod search;
 mod solved;
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::base::control::Control;
-use crate::base::error::Result;
-use crate::base::nimber::Statistic;
+use crate::base::text::joined;
 use crate::game::builtin::nim::Nim;
-use crate::game::formulas::{Formulas, theory_of};
-use crate::game::options::{Flow, Visit, lower};
-use crate::game::rules::{Built, Rules};
+use crate::game::builtin::stated::Stated;
+use crate::game::formulas::Formulas;
+use crate::game::rules::Built;
 use crate::game::shape::Structure;
-use crate::game::theory::{Known, Shortlist, Theory};
-use crate::space::Space;
+use crate::game::text::Text;
+use crate::game::theory::{Known, Shortlist};
 use crate::space::piles::Piles;
 use crate::space::symmetry::Symmetry;
 use crate::syntax::term::{Term, piles_and_reach};
@@ -32,15 +28,29 @@ struct Circular {
 
 pub fn build(parameters: &[Term]) -> Built {
     let (n, k) = piles_and_reach(parameters)?;
-    Ok(Arc::new(Circular { n, k, conditions: conditions(n, k) }))
+    let about = [
+        format!("The piles stand round a circle. Choose {k} neighbouring places, and take at least one token from them in all."),
+        "Outcomes are known for k = 1, n - 1 and n, for (4,2), (5,2), (5,3), (6,3), (6,4) and (8,6) (Dufour and Heubach 2013), \
+         for (7,4) (Dufour, Heubach and Vo 2021), and for (7,3) and (8,3) (Kadam, Dufour and Heubach, arXiv 2604.02587). \
+         All but the last two answer here at any size.".into(),
+    ];
+    Stated::new(format!("circular({n},{k})"), Piles::tuples(n), Text::on_piles(n, vec![lower_arc(n, k)]), about)
+        .with_structure(Structure::Arcs(k))
+        .with_symmetry(Ok(Symmetry::dihedral(n)))
+        .with_theorems(Circular { n, k, conditions: conditions(n, k) })
+        .built()
 }
 
-/// Lowers pile `first`, and any of the `more` piles after it.
-fn lower_arc(position: &mut [u64], first: usize, more: usize, visit: &mut Visit) -> Flow {
-    lower(position, first, &mut |position| {
-        visit(&[position])?;
-        (1..=more).try_for_each(|step| lower_arc(position, (first + step) % position.len(), more - step, visit))
-    })
+/// The move that lowers any of `length` neighbouring piles.
+fn lower_arc(piles: usize, length: usize) -> String {
+    let each = |part: fn(usize) -> String, between| joined((1..=length).map(part), between);
+    let later = joined((2..=length).map(|j| format!(" let i{j} = i{} % {piles} + 1", j - 1)), "");
+    format!(
+        "set(p, {}) for i1 in 1..{piles}{later} {} if {} > 0",
+        each(|j| format!("i{j}, p[i{j}]-t{j}"), ", "),
+        each(|j| format!("for t{j} in 0..p[i{j}]"), " "),
+        each(|j| format!("t{j}"), "+"),
+    )
 }
 
 impl Circular {
@@ -68,45 +78,10 @@ impl Circular {
     }
 }
 
-impl Rules for Circular {
-    fn name(&self) -> String {
-        format!("circular({},{})", self.n, self.k)
-    }
-
-    fn space(&self) -> Arc<dyn Space> {
-        Piles::tuples(self.n)
-    }
-
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        (0..self.n).try_for_each(|first| lower_arc(position, first, self.k - 1, visit))
-    }
-
-    fn about(&self) -> [String; 2] {
-        [
-            format!("The piles stand round a circle. Choose {} neighbouring places, and take at least one token from them in all.", self.k),
-            "Outcomes are known for k = 1, n - 1 and n, for (4,2), (5,2), (5,3), (6,3), (6,4) and (8,6) (Dufour and Heubach 2013), \
-             for (7,4) (Dufour, Heubach and Vo 2021), and for (7,3) and (8,3) (Kadam, Dufour and Heubach, arXiv 2604.02587). \
-             All but the last two answer here at any size.".into(),
-        ]
-    }
-
-    fn structure(&self) -> Structure {
-        Structure::Arcs(self.k)
-    }
-
-    fn symmetry(&self) -> Result<Symmetry> {
-        Ok(Symmetry::dihedral(self.n))
-    }
-
-    fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        theory_of(self, statistic)
-    }
-}
-
 impl Formulas for Circular {
     fn normal(&self, piles: &[BigUint]) -> Option<Known> {
         if self.k == 1 {
-            return Nim(self.n).normal(piles);
+            return Nim.normal(piles);
         }
         let meets =
             |image: &[&BigUint]| self.conditions.iter().any(|all| all.iter().all(|relation| relation.holds(image)));
@@ -119,13 +94,13 @@ impl Formulas for Circular {
     }
 
     fn loses_misere(&self, piles: &[BigUint]) -> Option<bool> {
-        Nim(self.n).loses_misere(piles).filter(|_| self.k == 1)
+        Nim.loses_misere(piles).filter(|_| self.k == 1)
     }
 
     fn shortlist(&self, piles: &[BigUint], target: &BigUint) -> Option<Shortlist> {
         let level = |size: &BigUint| Shortlist { options: vec![vec![size.clone(); self.n]], complete: true };
         let mut list = match self.n - self.k {
-            _ if self.k == 1 => return Nim(self.n).shortlist(piles, target),
+            _ if self.k == 1 => return Nim.shortlist(piles, target),
             _ if !target.is_zero() => return None,
             0 => level(&BigUint::ZERO),
             1 => level(piles.iter().min()?),

@@ -11,10 +11,11 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::nimber::{Nimber, OptionValues, Statistic};
 use crate::base::text::joined;
-use crate::game::formulas::{Formulas, theory_of};
+use crate::game::formulas::Formulas;
 use crate::game::options::{Flow, GO_ON, Visit};
 use crate::game::rules::{Built, Rules};
-use crate::game::theory::{Known, Theory};
+use crate::game::text::Text;
+use crate::game::theory::{Known, Theorems, Theory};
 use crate::space::Space;
 use crate::space::piles::Piles;
 use crate::space::symmetry::Symmetry;
@@ -82,13 +83,14 @@ fn unit_values(rules: &Vectors, weights: &[u64]) -> Option<Vec<Nimber>> {
     Some(units)
 }
 
+fn listed(set: &Vectors) -> String {
+    format!("[{}]", joined(set.iter().map(|vector| written(vector)), ","))
+}
+
 impl Rules for Lattice {
     fn name(&self) -> String {
         let sets = [&self.rules, &self.defeated].into_iter().filter(|set| !set.is_empty());
-        format!(
-            "lattice({})",
-            joined(sets.map(|set| format!("[{}]", joined(set.iter().map(|vector| written(vector)), ","))), ",")
-        )
+        format!("lattice({})", joined(sets.map(listed), ","))
     }
 
     fn space(&self) -> Arc<dyn Space> {
@@ -106,6 +108,18 @@ impl Rules for Lattice {
             }
         }
         GO_ON
+    }
+
+    fn text(&self) -> Option<Text> {
+        let pile =
+            |(&step, axis): (&i64, usize)| if step == 0 { format!("x{axis}") } else { format!("x{axis}{:+}", -step) };
+        let mut moves =
+            Vec::from_iter(self.rules.iter().map(|rule| format!("[{}]", joined(rule.iter().zip(1..).map(pile), ", "))));
+        if !self.defeated.is_empty() {
+            moves = vec![format!("q for q in [{}] if not q in {}", moves.join(", "), listed(&self.defeated))];
+        }
+        let piles = (1..=self.weights.len()).map(|axis| format!("x{axis}"));
+        Some(Text { position: format!("({})", joined(piles, ", ")), moves })
     }
 
     fn about(&self) -> [String; 2] {
@@ -132,7 +146,7 @@ impl Rules for Lattice {
     }
 
     fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        theory_of(self, statistic)
+        Some(self.under(statistic))
     }
 }
 

@@ -7,56 +7,47 @@ mod theory;
 
 use std::sync::Arc;
 
-use crate::base::control::Control;
+use super::stated::Stated;
 use crate::base::nimber::Statistic;
-use crate::game::options::{Flow, GO_ON, Visit};
-use crate::game::rules::{Built, Rules};
+use crate::game::rules::Built;
 use crate::game::shape::{Nimab, Structure};
-use crate::game::theory::Theory;
-use crate::space::Space;
+use crate::game::text::{SHORT_LOOPS, Text};
+use crate::game::theory::{Theorems, Theory};
 use crate::space::piles::Piles;
 use crate::syntax::term::Term;
 
 pub(in crate::game) fn build(parameters: &[Term]) -> Built {
     let parameter = |index: usize, name| parameters.get(index).map_or(Ok(1), |term| term.positive(name));
-    Ok(Arc::new(Nimab { a: parameter(0, "a")?, b: parameter(1, "b")? }))
+    let game @ Nimab { a, b } = Nimab { a: parameter(0, "a")?, b: parameter(1, "b")? };
+    let about = [
+        format!("Take i tokens from one pile and j from the other, not both 0, with |i - j| < {a} or min(i, j) < {b}."),
+        "P-positions and winning moves take polynomial time, in normal and misère play (Boros, Gurvich and Oudalov 2013). \
+         No formula for the values is known.".into(),
+    ];
+    Stated::new(format!("nimab({a},{b})"), Piles::sorted(2), text(game), about)
+        .with_structure(Structure::Nimab(game))
+        .with_theorems(game)
+        .built()
 }
 
-impl Rules for Nimab {
-    fn name(&self) -> String {
-        format!("nimab({},{})", self.a, self.b)
+fn text(Nimab { a, b }: Nimab) -> Text {
+    let below =
+        |end: u64, pile| if end <= SHORT_LOOPS { (end - 1).to_string() } else { format!("min({}, {pile})", end - 1) };
+    let mut moves: Vec<String> =
+        ["(x-k, y) for k in 1..x", "(x, y-k) for k in 1..y", "(x-k, y-k) for k in 1..x"].map(String::from).into();
+    if a > 1 {
+        moves.push(format!("(x-k, y-k-d) for d in 1..{} for k in 1..x", below(a, 'y')));
+        moves.push(format!("(x-k-d, y-k) for d in 1..{} for k in 1..y", below(a, 'x')));
     }
-
-    fn space(&self) -> Arc<dyn Space> {
-        Piles::sorted(2)
+    if b > 1 {
+        moves.push(format!("(x-k, y-j) for j in 1..{} for k in 1..x", below(b, 'y')));
+        moves.push(format!("(x-j, y-k) for j in 1..{} for k in 1..y", below(b, 'x')));
     }
+    Text { position: "sorted (x, y)".into(), moves }
+}
 
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        let (x, y) = (position[0], position[1]);
-        for i in 0..=x {
-            let (small, near) = if i < self.b {
-                (u64::from(i == 0)..y + 1, 0..0)
-            } else {
-                (0..self.b.min(y + 1), (i + 1).saturating_sub(self.a).max(self.b)..(i + self.a).min(y + 1))
-            };
-            small.chain(near).try_for_each(|j| visit(&[&[x - i, y - j]]))?;
-        }
-        GO_ON
-    }
-
-    fn about(&self) -> [String; 2] {
-        [
-            format!("Take i tokens from one pile and j from the other, not both 0, with |i - j| < {} or min(i, j) < {}.", self.a, self.b),
-            "P-positions and winning moves take polynomial time, in normal and misère play (Boros, Gurvich and Oudalov 2013). \
-             No formula for the values is known.".into(),
-        ]
-    }
-
-    fn structure(&self) -> Structure {
-        Structure::Nimab(*self)
-    }
-
-    fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        Some(Arc::new(theory::KernelTheory { game: *self, statistic }))
+impl Theorems for Nimab {
+    fn under(self: Arc<Self>, statistic: Statistic) -> Arc<dyn Theory> {
+        Arc::new(theory::KernelTheory { game: *self, statistic })
     }
 }

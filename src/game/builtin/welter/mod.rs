@@ -17,6 +17,7 @@ use crate::base::nimber::Statistic;
 use crate::game::options::{Flow, GO_ON, Visit};
 use crate::game::rules::{Built, Rules};
 use crate::game::shape::Structure;
+use crate::game::text::Text;
 use crate::game::theory::Theory;
 use crate::space::Space;
 use crate::space::coins::Coins;
@@ -45,6 +46,11 @@ impl Rules for Welter {
             bits(!coins & ((1 << from) - 1)).try_for_each(|to| visit(&[&[coins ^ 1 << from ^ 1 << to]]))?;
         }
         GO_ON
+    }
+
+    fn text(&self) -> Option<Text> {
+        let moves = vec!["set(w, i, 1, j, 0) for j in 1..len(w) if w[j] = 1 for i in 1..j-1 if w[i] = 0".into()];
+        Some(Text { position: "word w".into(), moves })
     }
 
     fn about(&self) -> [String; 2] {
