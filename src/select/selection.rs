@@ -143,7 +143,9 @@ impl Selection {
     /// True also if there is no `where`.
     #[inline]
     pub fn meets_predicate(&self, fields: &Fields, outside: Outside) -> Result<bool> {
-        self.predicate.as_ref().map_or(Ok(true), |predicate| predicate.holds(fields, outside))
+        // Every row of a scan comes here, and `map_or` is not inlined.
+        let Some(predicate) = &self.predicate else { return Ok(true) };
+        predicate.holds(fields, outside)
     }
 
     /// True also if there is no claim.

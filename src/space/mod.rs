@@ -35,7 +35,7 @@ pub mod words;
 
 use std::fmt::Debug;
 
-pub use numbers::{fibonacci, fibonacci_parts, last_true};
+pub use numbers::{fibonacci_parts, last_true};
 
 use crate::base::batch::Batch;
 use crate::base::error::{Error, Result};

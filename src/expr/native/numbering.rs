@@ -249,7 +249,9 @@ impl Numbering {
                     Place::Outside
                 }
             }
-            Self::Counted { counts, starts } => place_partition(option, |parts| count(counts, starts, parts)),
+            Self::Counted { counts, starts } => {
+                place_partition(option, |parts| count(counts, starts, parts.iter().copied()))
+            }
             Self::Paths => place_partition(option, path),
             Self::Nibbles => place_partition(option, nibbles),
         }
@@ -264,6 +266,7 @@ impl Numbering {
                 return position.first().copied().filter(|&word| position.len() == 1 && word < self.size());
             }
             Self::Grid(grid) if !grid.sorted && position.len() == grid.axes.len() => grid.place_in_order(signed),
+            Self::Counted { counts, starts } if let Some(place) = count(counts, starts, signed.clone()) => place,
             _ => self.place(&signed.collect::<SmallVec<[i64; 64]>>()),
         };
         match place {
@@ -309,15 +312,15 @@ fn place_partition(parts: &[i64], number: impl Fn(&[i64]) -> Option<Place>) -> P
 
 /// Counts the partitions of the same size that come first in lexicographic order, from the smallest part up.
 #[inline(always)]
-fn count(counts: &[u64], starts: &[u64], parts: &[i64]) -> Option<Place> {
+fn count(counts: &[u64], starts: &[u64], mut parts: impl DoubleEndedIterator<Item = i64> + Clone) -> Option<Place> {
     let (row, mut size, mut below, mut number) = (starts.len(), 0, 0, 0);
-    for &part in parts.iter().rev() {
+    for part in parts.clone().rev() {
         if part < below {
             return None;
         }
         (below, size) = (part, size + part as usize);
         if size >= row - 1 {
-            return parts.iter().all(|&part| part >= 0).then_some(Place::Outside);
+            return parts.all(|part| part >= 0).then_some(Place::Outside);
         }
         number += counts[size * row + part as usize];
     }

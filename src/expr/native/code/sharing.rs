@@ -24,8 +24,8 @@ const MOST_INSTRUCTIONS: usize = 5_000;
 struct Shared {
     /// The function with every constant 0.
     shape: Function,
-    /// The constants that the code has built in, and `None` for each that it reads.
-    built_in: Vec<Option<i64>>,
+    /// The constants that the code has inlined, and `None` for each that it reads.
+    inlined: Vec<Option<i64>>,
     code: Arc<Compiled>,
 }
 
@@ -47,35 +47,35 @@ fn take_constants(function: &mut Function) -> (Vec<Inst>, Vec<i64>) {
     instructions.into_iter().filter_map(take).unzip()
 }
 
-fn compile(shape: &Function, places: &[Inst], built_in: &[Option<i64>]) -> Option<Arc<Compiled>> {
+fn compile(shape: &Function, places: &[Inst], inlined: &[Option<i64>]) -> Option<Arc<Compiled>> {
     let mut function = shape.clone();
     let constants = *function.dfg.block_params(function.layout.entry_block()?).last()?;
-    for (index, (&place, constant)) in (0..).zip(places.iter().zip(built_in)) {
+    for (index, (&place, constant)) in (0..).zip(places.iter().zip(inlined)) {
         match *constant {
             Some(number) => function.replace(place).iconst(I64, number),
             None => function.replace(place).load(I64, TRUSTED.with_readonly().with_can_move(), constants, 8 * index),
         };
     }
-    Compiled::new(function, built_in.contains(&None)).map(Arc::new)
+    Compiled::new(function, inlined.contains(&None)).map(Arc::new)
 }
 
-/// Code for a function, and the constants to run it with. Unless it `may_be_general`, it has them all built in.
+/// Code for a function, and the constants to run it with. Unless it `may_be_general`, it has them all inlined.
 pub fn code_for(mut shape: Function, may_be_general: bool) -> Option<(Arc<Compiled>, Vec<i64>)> {
     let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
     let (places, constants) = take_constants(&mut shape);
     let key = FxBuildHasher.hash_one(&shape.stencil);
     let earlier = recent().get(&key).cloned().filter(|earlier| may_be_general && earlier.shape == shape);
 
-    let mut built_in = Vec::from_iter(constants.iter().copied().map(Some));
+    let mut inlined = Vec::from_iter(constants.iter().copied().map(Some));
     if let Some(earlier) = earlier {
-        built_in.iter_mut().zip(&earlier.built_in).for_each(|(own, other)| *own = own.filter(|_| own == other));
-        if built_in == earlier.built_in {
+        inlined.iter_mut().zip(&earlier.inlined).for_each(|(own, other)| *own = own.filter(|_| own == other));
+        if inlined == earlier.inlined {
             return Some((earlier.code.clone(), constants));
         }
     }
-    let code = compile(&shape, &places, &built_in)?;
+    let code = compile(&shape, &places, &inlined)?;
     if may_be_general && shape.dfg.num_insts() <= MOST_INSTRUCTIONS {
-        recent().put(key, Arc::new(Shared { shape, built_in, code: code.clone() }));
+        recent().put(key, Arc::new(Shared { shape, inlined, code: code.clone() }));
     }
     Some((code, constants))
 }
