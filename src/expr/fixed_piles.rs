@@ -1,19 +1,25 @@
 //! A whole family of games as one game, whose last piles are the parameters.
 
 use super::ruleset::{ANY_SIZE, Board, Move, Ruleset, Target};
-use super::tree::{Clause, Expr, Function, Node, Slot, Type, Variable};
+use super::tree::{Binary, Clause, Expr, Function, Node, Slot, Type, Variable};
 use crate::base::error::Span;
 
 /// The same rules with a further pile for each name, which no move changes. Field `i` in them becomes the `i`th of those.
 ///
-/// `None` unless the game, and each that it borrows from, is played on a heap or on piles in order.
+/// `None` unless the game is played on a heap or on piles. Sorted piles come to keep their places, and are sorted where the
+/// rules read them, so no game that they borrow from may confine a pile.
 pub fn with_fixed_piles(rules: &Ruleset, names: &[String]) -> Option<Ruleset> {
+    extended(rules, names, matches!(rules.board, Board::Piles { sorted: true, .. }))
+}
+
+fn extended(rules: &Ruleset, names: &[String], sorts: bool) -> Option<Ruleset> {
     let (mut bounds, as_list) = match &rules.board {
         Board::Heap => (vec![ANY_SIZE], false),
-        Board::Piles { bounds, sorted: false, as_list } => (bounds.clone(), *as_list),
+        Board::Piles { bounds, .. } if sorts && bounds.iter().any(|sizes| *sizes != ANY_SIZE) => return None,
+        Board::Piles { bounds, as_list, .. } => (bounds.clone(), *as_list),
         _ => return None,
     };
-    let slots = Slots { piles: bounds.len(), fixed: names.len(), as_list };
+    let slots = Slots { piles: bounds.len(), fixed: names.len(), as_list, sorts };
     let (position, others) = rules.variables.split_at(rules.board.slots());
     let pile_name = |pile: usize| if as_list { format!("x{}", pile + 1) } else { position[pile].name.clone() };
     let piles = (0..slots.piles).map(pile_name).chain(names.iter().cloned()).map(|name| Variable { name });
@@ -24,10 +30,11 @@ pub fn with_fixed_piles(rules: &Ruleset, names: &[String]) -> Option<Ruleset> {
         borrowed: rules
             .borrowed
             .iter()
-            .map(|lent| with_fixed_piles(lent, names).map(Into::into))
+            .map(|lent| extended(lent, names, sorts).map(Into::into))
             .collect::<Option<_>>()?,
         variables: piles.chain(others.iter().cloned()).collect(),
-        built_in: None,
+        // A table's name must not depend on how the text of a built-in game is worded.
+        built_in: rules.built_in.as_ref().map(|name| format!("{name}{}", if sorts { " sorted" } else { "" })),
     })
 }
 
@@ -37,10 +44,28 @@ struct Slots {
     fixed: usize,
     /// Whether the piles were one list, in slot 0.
     as_list: bool,
+    /// Whether the rules saw the piles ascending.
+    sorts: bool,
+}
+
+fn number(node: Node, span: &Span) -> Expr {
+    Expr { node, ty: Type::Number, span: span.clone() }
+}
+
+fn list(node: Node, span: &Span) -> Expr {
+    Expr { node, ty: Type::Number.list(), span: span.clone() }
 }
 
 fn variables(slots: std::ops::Range<Slot>, span: &Span) -> Vec<Expr> {
-    slots.map(|slot| Expr { node: Node::Variable(slot), ty: Type::Number, span: span.clone() }).collect()
+    slots.map(|slot| number(Node::Variable(slot), span)).collect()
+}
+
+/// The item of a list at this place, from 0.
+fn item(items: Node, place: usize, span: &Span) -> Node {
+    match items {
+        Node::List(mut items) => items.swap_remove(place).node,
+        items => Node::Index(Box::new([list(items, span), number(Node::Number(place as i64 + 1), span)])),
+    }
 }
 
 impl Slots {
@@ -79,7 +104,10 @@ impl Slots {
     fn renumber(&self, expr: &mut Expr) {
         expr.children_mut().into_iter().for_each(|child| self.renumber(child));
         match &mut expr.node {
-            Node::Variable(0) if self.as_list => expr.node = Node::List(variables(0..self.piles, &expr.span)),
+            Node::Variable(0) if self.as_list => expr.node = self.piles_as_seen(&expr.span),
+            Node::Variable(slot) if self.sorts && !self.as_list && *slot < self.piles => {
+                expr.node = item(self.piles_as_seen(&expr.span), *slot, &expr.span);
+            }
             Node::Variable(slot) => *slot = self.moved(*slot),
             Node::Field(index) => expr.node = Node::Variable(self.piles + *index),
             Node::Comprehension(_, clauses) => clauses.iter_mut().for_each(|clause| self.move_declaration(clause)),
@@ -87,14 +115,25 @@ impl Slots {
         }
     }
 
+    /// The list of the piles, as the rules saw them. Two are sorted by `min` and `max`, which every solver and checker reads best.
+    fn piles_as_seen(&self, span: &Span) -> Node {
+        match &variables(0..self.piles, span)[..] {
+            [x, y] if self.sorts => {
+                let extreme = |which| number(Node::Binary(which, Box::new([x.clone(), y.clone()])), span);
+                Node::List(vec![extreme(Binary::Min), extreme(Binary::Max)])
+            }
+            piles if self.sorts => Node::Call(Function::Sort, vec![list(Node::List(piles.to_vec()), span)]),
+            piles => Node::List(piles.to_vec()),
+        }
+    }
+
     /// Gives an option the fixed piles.
     fn lengthen(&self, option: &mut Expr) {
         let fixed = variables(self.piles..self.piles + self.fixed, &option.span);
-        let list = |items| Expr { node: Node::List(items), ty: Type::Number.list(), span: option.span.clone() };
         let node = match &option.node {
             _ if !option.ty.is_list() => Node::List([vec![option.clone()], fixed].concat()),
             Node::List(piles) => Node::List([piles.clone(), fixed].concat()),
-            _ => Node::Call(Function::Join, vec![option.clone(), list(fixed)]),
+            _ => Node::Call(Function::Join, vec![option.clone(), list(Node::List(fixed), &option.span)]),
         };
         (option.node, option.ty) = (node, Type::Number.list());
     }

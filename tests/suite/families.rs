@@ -214,21 +214,26 @@ fn a_star_gives_every_member_its_own_values() {
         ("on (x, y) { moves of wythoff if x+y > k }", 2),
         ("on (x, y in 0..2) { if x > k then (x-1, y) else (x, y-1); moves of nim(2) if x = k }", 2),
         ("on piles(2) p { set(p, i, p[i]-j) for i in 1..2 for j in 1..k+i }", 2),
+        ("on sorted (x, y) { (x-i, y) for i in 1..k; (x, y-x) if x > 0; moves of wythoff if y-x = k }", 2),
+        ("on sorted (x, y) { moves of lattice([[1,0],[0,2]]) if y > k }", 2),
+        ("on sorted piles(2) p { set(p, i, p[i]-j) for i in 1..2 for j in 1..k+i }", 2),
+        ("on sorted (a, b, c) { (a-1, b-k, c); (a, b, c-i) for i in 1..b+k }", 3),
+        ("on sorted piles(3) p { set(p, i, p[i]-k-i) for i in 1..3; moves of nim(3) if p[2] = k }", 3),
     ] {
         scratch.run(&format!("define g(k) {definition}")).ok();
-        let (names, own) = if piles == 1 { ("x1", "heap") } else { ("x1, x2", "x1, x2") };
+        let (names, own) = [("x1", "heap"), ("x1, x2", "x1, x2"), ("x1, x2, x3", "x1, x2, x3")][piles - 1];
         let rows = format!("range max<=7 k<=3 select k, {names}, value |> order by k, {names}");
         let one_by_one = format!(
             "for k in 0..3 {{ use g(k); range {}<=7 select {own}, value |> order by {own} }}",
-            ["heap", "max"][piles - 1]
+            if piles == 1 { "heap" } else { "max" }
         );
         let [whole, members] = [format!("use g(*); {rows}"), one_by_one].map(|commands| scratch.run(&commands).ok());
         assert_eq!(whole.split_once('\n').unwrap().1, members.split_once('\n').unwrap().1, "{definition}");
         scratch.run("use g(*); verify max<=7").ok();
     }
     for (definition, message) in [
-        ("on partition p { p[2..len(p)] if len(p) > k }", "a heap or piles in order"),
-        ("on sorted (a, b) { (a-k-1, b) }", "a heap or piles in order"),
+        ("on partition p { p[2..len(p)] if len(p) > k }", "a heap or piles"),
+        ("on sorted (a, b) { moves of half_pass if a > k }", "confine a pile"),
         ("on n { moves of subtraction(k) }", "cannot be `*`"),
         ("on (x, y in 0..k) { (x-1, y) }", "cannot be `*`"),
     ] {
@@ -247,6 +252,9 @@ fn one_proof_covers_a_whole_family() {
     let members = "for k in 1..2 { use yama(k); get 1 1; prove value=0 iff abs(x-y)<=k; get 10^30 0 select outcome }";
     assert_eq!(scratch.run(members).ok(), "k,outcome\n1,N\n2,N\n");
     scratch.run("use yama(*); prove value=0 iff abs(x-y)<=1").fails_with("refuted");
+    scratch.run("define larger(k) on sorted (x, y) { (x, y-i) for i in k+1..y-x }; use larger(*)").ok();
+    assert_eq!(scratch.run("use larger(*); prove value=0 iff abs(x-y)<=k select status").ok(), "status\nproved\n");
+    scratch.run("use larger(*); prove value=0 iff y-x<=k").fails_with("refuted");
 }
 
 #[test]

@@ -55,8 +55,12 @@ pub fn instantiate(definition: &Definition, arguments: &[Argument], lender: &mut
     if let Some(span) = &checker.waits_for_a_parameter {
         return Err(Error::input("this must be one number, so its parameter cannot be `*`").at(span).with_help(HELP));
     }
-    let unordered = || Error::input("`*` adds a last pile, so it needs a heap or piles in order").with_help(HELP);
-    let rules = with_fixed_piles(&rules, &fixed_piles).ok_or_else(unordered)?;
+    let needed = match rules.board {
+        Board::Piles { .. } => "sorted piles cannot borrow moves that confine a pile",
+        _ => "it needs a heap or piles",
+    };
+    let refusal = || Error::input(format!("`*` adds a last pile, so {needed}")).with_help(HELP);
+    let rules = with_fixed_piles(&rules, &fixed_piles).ok_or_else(refusal)?;
     limits::PILES.check(rules.board.slots()).map(|_| rules)
 }
 
