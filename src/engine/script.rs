@@ -1,4 +1,4 @@
-//! Commands from a file or from stdin, a line at a time. An open brace carries a command on to the next line.
+//! Commands from a file or from stdin, a line at a time. An open brace or a last `|>` carries a command on.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::syntax::lexer::{awaits_brace, is_open};
+use crate::syntax::lexer::{Lacking, awaits_brace, lacking};
 
 /// A stream of commands. Lines may end in LF, CRLF or CR.
 pub struct Script {
@@ -87,23 +87,36 @@ impl Script {
         if !self.read_line(&mut bytes)? {
             return Ok(None);
         }
-        let (line, mut goes_on) = (self.lines_read, self.goes_on(&bytes)?);
-        while goes_on && limits::LINE.check(bytes.len()).is_ok() {
+        let (line, mut lacks) = (self.lines_read, self.lacking(&bytes)?);
+        while let Some(lack) = lacks.filter(|_| limits::LINE.check(bytes.len()).is_ok()) {
             bytes.push(b'\n');
             let earlier = bytes.len();
-            // Only a closing brace can end it, so other lines need not be looked at.
-            goes_on = self.read_line(&mut bytes)? && (!bytes[earlier..].contains(&b'}') || self.goes_on(&bytes)?);
+            if !self.read_line(&mut bytes)? {
+                break;
+            }
+            // The text is split into tokens again only after a line that could end it.
+            let may_end = match lack {
+                Lacking::ClosingBrace => bytes[earlier..].contains(&b'}'),
+                Lacking::Stage => !bytes[earlier..].trim_ascii().is_empty(),
+            };
+            if may_end {
+                lacks = self.lacking(&bytes)?;
+            }
         }
         Ok(Some(Passage { line, bytes }))
     }
 
-    fn goes_on(&mut self, bytes: &[u8]) -> io::Result<bool> {
-        let text = String::from_utf8_lossy(bytes);
-        // Most lines open no brace, and need not be split into tokens for this.
+    fn lacking(&mut self, bytes: &[u8]) -> io::Result<Option<Lacking>> {
+        // Most lines cannot go on, and need not be split into tokens for this.
         let has = |keyword: &[u8]| bytes.windows(keyword.len()).any(|word| word.eq_ignore_ascii_case(keyword));
-        let may_open = has(b"define") || has(b"for");
-        let brace_follows = |script: &mut Self| script.ahead().map(|bytes| bytes.trim_ascii_start().starts_with(b"{"));
-        Ok(may_open && (is_open(&text) || !self.is_dialogue && awaits_brace(&text) && brace_follows(self)?))
+        if !(has(b"define") || has(b"for") || has(b"|>")) {
+            return Ok(None);
+        }
+        let text = String::from_utf8_lossy(bytes);
+        let lacks = lacking(&text);
+        let may_open = lacks.is_none() && !self.is_dialogue && awaits_brace(&text);
+        let brace_follows = may_open && self.ahead()?.trim_ascii_start().starts_with(b"{");
+        Ok(if brace_follows { Some(Lacking::ClosingBrace) } else { lacks })
     }
 
     /// The next commands, or `None` at the end.

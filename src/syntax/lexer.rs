@@ -117,9 +117,22 @@ pub fn tokens(text: &str) -> Result<Vec<Token>> {
     scan(text).map(|scanned| scanned.tokens)
 }
 
-/// Whether `text` ends between the braces of a definition or a family, so that the next line belongs to it.
-pub fn is_open(text: &str) -> bool {
-    text.contains('{') && scan(text).is_ok_and(|scanned| scanned.place == Place::Moves || scanned.open_families > 0)
+/// What a command still lacks at the end of a line, so that the next line belongs to it.
+#[derive(Clone, Copy)]
+pub enum Lacking {
+    /// That of a definition or a family.
+    ClosingBrace,
+    /// The one after a `|>`.
+    Stage,
+}
+
+/// What the last command of `text` lacks, if it goes on.
+pub fn lacking(text: &str) -> Option<Lacking> {
+    let scanned = scan(text).ok()?;
+    if scanned.place == Place::Moves || scanned.open_families > 0 {
+        return Some(Lacking::ClosingBrace);
+    }
+    scanned.awaits_stage.then_some(Lacking::Stage)
 }
 
 /// Whether `text` ends in a definition or a family whose brace is still to come.
@@ -145,20 +158,21 @@ struct Scanned {
     tokens: Vec<Token>,
     place: Place,
     open_families: usize,
+    awaits_stage: bool,
 }
 
 fn scan(text: &str) -> Result<Scanned> {
     limits::LINE.check(text.len())?;
     let mut tokens: Vec<Token> = Vec::new();
-    let (mut rest, mut place, mut open_families) = (text, Place::Start, 0usize);
+    let (mut rest, mut place, mut open_families, mut awaits_stage) = (text, Place::Start, 0usize, false);
     loop {
         let joins_lines = match place {
             Place::Heading | Place::Clauses => rest.trim_start().starts_with('{'),
-            _ => place == Place::Moves,
+            _ => place == Place::Moves || awaits_stage,
         };
         rest = rest.trim_start_matches(|c: char| (c != '\n' || joins_lines) && c.is_whitespace() || c == '\u{feff}');
         if rest.is_empty() {
-            return Ok(Scanned { tokens, place, open_families });
+            return Ok(Scanned { tokens, place, open_families, awaits_stage });
         }
         let last_word = tokens.last().filter(|token| token.kind == Kind::Word).map(|token| &text[token.span()]);
         let (kind, length) = match next_token(rest, last_word.filter(|word| place.heeds(word)).unwrap_or_default()) {
@@ -177,6 +191,7 @@ fn scan(text: &str) -> Result<Scanned> {
             (_, "}") if place != Place::Moves => open_families = open_families.saturating_sub(1),
             _ => {}
         }
+        awaits_stage = if kind == Kind::Comment { awaits_stage } else { &rest[..length] == "|>" };
         place = place.after(kind, &rest[..length]);
         rest = &rest[length..];
     }

@@ -107,7 +107,8 @@ impl<'a> Parser<'a, '_> {
     fn named_command(&mut self) -> Result<Command<'a>> {
         let start = self.here();
         let is_escaped = self.peek().is_some_and(|(_, text)| text == "\\") && self.take(Kind::Invalid).is_some();
-        let name = self.require(Kind::Word, "a command").map_err(|error| error.with_help(menu::LIST))?;
+        let help = if self.is_at("|>") { "to go on with a command, end the line before with `|>`" } else { menu::LIST };
+        let name = self.require(Kind::Word, "a command").map_err(|error| error.with_help(help))?;
         let with_usage = |error: Error| match menu::find(name.text) {
             Some(usage) if error.help().is_none() => {
                 error.with_help(format!("write `{}`, such as `{}`", usage.form, usage.example))

@@ -61,6 +61,23 @@ fn every_line_end_reads_alike() {
 }
 
 #[test]
+fn a_line_that_ends_in_a_stage_sign_goes_on() {
+    let staged =
+        "use kayles\nrange heap<=9 |>  # the rows\n\n  where value > 3 |>\n  select heap\nget 3 select value\n";
+    let family = "for k in 4..5 {\n  use kayles\n  get k |>\n  select value\n} |>\nsummarize sum(value) as total\n";
+    for (script, expected) in [(staged, "heap\n5\n9\nvalue\n3\n"), (family, "total\n5\n")] {
+        for ran in each_way(&Scratch::new(), script, "") {
+            assert_eq!(ran.ok(), expected);
+        }
+    }
+    for (script, message) in [("get 11 |>\n", "expected a stage"), ("get 11\n|> limit 1\n", "end the line before")] {
+        for ran in each_way(&Scratch::new(), script, "") {
+            ran.fails_with(message);
+        }
+    }
+}
+
+#[test]
 fn a_signal_acts_as_ctrl_c_and_loses_no_finished_row() {
     for signal in [Signal::TERM, Signal::HUP] {
         let scratch = Scratch::new();

@@ -41,9 +41,9 @@ impl Assistant {
 impl Helper for Assistant {}
 
 impl Validator for Assistant {
-    /// An open brace carries a definition on to the next line.
+    /// An open brace or a last `|>` carries a command on to the next line.
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        Ok(if lexer::is_open(context.input()) { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+        Ok(lexer::lacking(context.input()).map_or(ValidationResult::Valid(None), |_| ValidationResult::Incomplete))
     }
 }
 

@@ -8,7 +8,7 @@ use grundydb::internals::Definitions;
 use grundydb::internals::base::control::Control;
 use grundydb::internals::expr::{canonical, plain};
 use grundydb::internals::game::defined::Directory;
-use grundydb::internals::syntax::lexer::is_open;
+use grundydb::internals::syntax::lexer::lacking;
 
 use super::naive::options;
 use crate::common::Impatient;
@@ -142,9 +142,9 @@ fn borrowing_cannot_grow_without_bound() {
 #[test]
 fn only_the_brace_of_a_definition_keeps_a_command_open() {
     for open in ["define g on n {", "get 1; .define g on n { n-1; # }\n n-2", "define g on n {}\ndefine h on n {"] {
-        assert!(is_open(open), "{open}");
+        assert!(lacking(open).is_some(), "{open}");
     }
     for closed in ["define g on n { n' }", "define g on n # {", "get {", "check {file", "define g on n { }; get {"] {
-        assert!(!is_open(closed), "{closed}");
+        assert!(lacking(closed).is_none(), "{closed}");
     }
 }
