@@ -1,5 +1,7 @@
 //! A scratch database, used through the library or through the real program.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -17,8 +19,11 @@ use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_grundydb");
 
+/// A game checks its rules once, so each test keeps those that it has named.
 pub fn game(name: &str) -> Game {
-    name.parse().unwrap_or_else(|error| panic!("{name}: {error}"))
+    thread_local!(static NAMED: RefCell<HashMap<String, Game>> = RefCell::default());
+    let parse = || name.parse().unwrap_or_else(|error| panic!("{name}: {error}"));
+    NAMED.with_borrow_mut(|named| named.entry(name.into()).or_insert_with(parse).clone())
 }
 
 pub fn seeded(cases: u32) -> Config {

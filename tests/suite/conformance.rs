@@ -30,13 +30,16 @@ fn plain_games() -> Vec<&'static str> {
     examples.chain(MORE.split_whitespace()).collect()
 }
 
-fn every_game() -> Vec<String> {
-    let plain = plain_games();
-    let wrapped =
-        plain.iter().flat_map(|name| [name.to_string(), format!("misere({name})"), format!("remoteness({name})")]);
+/// A game, and the same under each statistic that it takes.
+fn under_each_statistic(plain: &str) -> Vec<String> {
     // Misère values do not add up over the parts of a split, so those games have tests of their own.
-    let is_served = |game: Game| !parts(&game).0.splits();
-    wrapped.filter(|name| plain.contains(&name.as_str()) || name.parse().is_ok_and(is_served)).collect()
+    let is_served = |name: &String| name.parse().is_ok_and(|game: Game| !parts(&game).0.splits());
+    let wrapped = [format!("misere({plain})"), format!("remoteness({plain})")];
+    [plain.into()].into_iter().chain(wrapped.into_iter().filter(is_served)).collect()
+}
+
+fn every_game() -> Vec<String> {
+    plain_games().into_iter().flat_map(under_each_statistic).collect()
 }
 
 fn space(name: &str) -> Arc<dyn Space> {
@@ -80,53 +83,61 @@ fn ranks_round_trip_whatever_the_bound_and_options_rank_lower() {
     }
 }
 
-/// Each value from the options' values, sharing nothing with the solvers.
-fn plain_values(game: &Game, level: u64) -> Vec<u32> {
-    let (rules, statistic) = parts(game);
-    let (ranker, mut values) = (Ranker::new(&rules.space(), level).unwrap(), Vec::new());
+/// The tables of games that have the same rules, each value from the options' values, sharing nothing with the solvers.
+fn plain_tables(names: &[String], level: u64) -> Vec<Vec<u32>> {
+    let rules = parts(&game(&names[0])).0;
+    let (ranker, mut tables) = (Ranker::new(&rules.space(), level).unwrap(), vec![Vec::new(); names.len()]);
     for rank in 0..ranker.size() {
-        let mut options = Vec::new();
+        let mut options = vec![Vec::new(); names.len()];
         let listed = rules.options(&mut ranker.unrank(rank), &Control::default(), &mut |parts| {
-            options.push(parts.iter().fold(0, |sum, part| sum ^ values[ranker.rank(part) as usize]));
+            for (options, values) in options.iter_mut().zip(&tables) {
+                options.push(parts.iter().fold(0, |sum, part| sum ^ values[ranker.rank(part) as usize]));
+            }
             GO_ON
         });
         listed.unwrap();
-        options.sort_unstable();
-        let mex = options.iter().fold(0, |mex, &value| mex + u32::from(value == mex));
-        values.push(match statistic {
-            Statistic::Loopy(_) => unreachable!("these games end"),
-            _ if options.is_empty() => u32::from(statistic.is_misere()),
-            Statistic::Grundy | Statistic::Misere => mex,
-            Statistic::Outcome | Statistic::MisereOutcome => mex.min(1),
-            Statistic::Remoteness => 1 + options.iter().find(|&value| value % 2 == 0).or(options.last()).unwrap(),
-        });
+        for ((name, values), options) in names.iter().zip(&mut tables).zip(options) {
+            values.push(plain_value(parts(&game(name)).1, options));
+        }
     }
-    values
+    tables
+}
+
+fn plain_value(statistic: Statistic, mut options: Vec<u32>) -> u32 {
+    options.sort_unstable();
+    let mex = options.iter().fold(0, |mex, &value| mex + u32::from(value == mex));
+    match statistic {
+        Statistic::Loopy(_) => unreachable!("these games end"),
+        _ if options.is_empty() => u32::from(statistic.is_misere()),
+        Statistic::Grundy | Statistic::Misere => mex,
+        Statistic::Outcome | Statistic::MisereOutcome => mex.min(1),
+        Statistic::Remoteness => 1 + options.iter().find(|&value| value % 2 == 0).or(options.last()).unwrap(),
+    }
+}
+
+/// Checks the tuned solver against the rules alone, from several places on, and gives the table.
+fn resumed_anywhere(name: &str, level: u64) -> Vec<u32> {
+    let expected = solve(&game(name), level, Trust::RulesOnly, &[]);
+    for known in [0, 1, expected.len() / 3, expected.len() - 1] {
+        assert!(solve(&game(name), level, Trust::Tuned, &expected[..known]) == expected, "{name} after {known}");
+    }
+    expected
 }
 
 #[test]
 fn tuned_solvers_agree_with_a_plain_one_and_resume_anywhere() {
-    let wide = [
-        ("circular(2,1)", 140),
-        ("circular(3,2)", 44),
-        ("nim(2)", 300),
-        ("wythoff", 300),
-        ("nimab(3,40)", 90),
-        ("grundy", 6_000),
-        ("octal(0.7777777777777)", 2_000),
-    ];
-    let sparse = ["octal(0.56)", "octal(0.127)", "octal(0.6)", "octal(0.04)", "octal(4.045)"].map(|name| (name, 6_000));
-    let levels = every_game().into_iter().map(|name| (level(&space(&name), 4_000), name));
-    for (level, name) in levels.chain(wide.into_iter().chain(sparse).map(|(name, level)| (level, name.into()))) {
-        let game = game(&name);
-        let expected = solve(&game, level, Trust::RulesOnly, &[]);
-        // Under misère play the parts of a sum do not add up, so `plain_values` cannot serve.
-        if expected.len() <= 4_000 && (parts(&game).1 == Statistic::Grundy || !parts(&game).0.splits()) {
-            assert!(plain_values(&game, level) == expected, "{name} by the rules alone");
+    for plain in plain_games() {
+        let (names, level) = (under_each_statistic(plain), level(&space(plain), 4_000));
+        let tables = Vec::from_iter(names.iter().map(|name| resumed_anywhere(name, level)));
+        // Under misère play the parts of a sum do not add up, so `plain_tables` cannot serve.
+        let (rules, statistic) = parts(&game(plain));
+        if statistic == Statistic::Grundy || !rules.splits() {
+            assert!(plain_tables(&names, level) == tables, "{plain} by the rules alone");
         }
-        for known in [0, 1, expected.len() / 3, expected.len() - 1] {
-            assert!(solve(&game, level, Trust::Tuned, &expected[..known]) == expected, "{name} after {known}");
-        }
+    }
+    let wide = [("circular(2,1)", 140), ("circular(3,2)", 44), ("nim(2)", 300), ("wythoff", 300), ("nimab(3,40)", 90)];
+    for (name, level) in wide {
+        resumed_anywhere(name, level);
     }
 }
 

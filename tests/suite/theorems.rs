@@ -37,12 +37,10 @@ fn every_theorem_agrees_with_the_rules() {
                 .complete_level(if name.contains("circular(8,6)") || name.contains("(7,4)") { 400_000 } else { 20_000 })
                 .unwrap()
                 .min(150);
-            let ranker = Ranker::new(&rules.space(), level).unwrap();
+            let (ranker, theory) = (Ranker::new(&rules.space(), level).unwrap(), theory(&game).unwrap());
             for (rank, value) in (0..).zip(solve(&game, level, Trust::Tuned, &[])) {
                 let piles: Vec<BigUint> = ranker.unrank(rank).into_iter().map(BigUint::from).collect();
-                let Some(known) =
-                    theory(&game).unwrap().known(&Position::Piles(piles.clone()), &Control::default()).unwrap()
-                else {
+                let Some(known) = theory.known(&Position::Piles(piles.clone()), &Control::default()).unwrap() else {
                     continue;
                 };
                 assert!(

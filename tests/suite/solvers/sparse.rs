@@ -28,10 +28,12 @@ fn digits(code: &str) -> Vec<u8> {
     code.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0').collect()
 }
 
+/// The table of an octal code, or of Grundy's game.
 fn plain(code: &str, last: usize) -> Vec<u32> {
-    let (digits, mut values) = (digits(code), Vec::new());
+    let is_grundy = code == "grundy";
+    let (digits, mut values) = (digits(if is_grundy { "4" } else { code }), Vec::new());
     for heap in 0..=last {
-        values.push(mex(&digits, false, &values, heap, &[]));
+        values.push(mex(&digits, is_grundy, &values, heap, &[]));
     }
     values
 }
@@ -54,6 +56,15 @@ fn stretches_and_the_rare_heaps_that_end_them_follow_the_rules() {
         let expected = plain(code, last);
         assert_finds(&format!("octal({code})"), last as u64, &expected, &[1, last / 2]);
         assert!(one_at_a_time(&Code::parse(code).unwrap(), last) == expected, "{code}");
+    }
+}
+
+#[test]
+fn a_long_table_is_resumed_anywhere() {
+    let sparse = ["grundy", "0.56", "0.127", "0.6", "0.04", "4.045"].map(|code| (code, 6_000));
+    for (code, last) in sparse.into_iter().chain([("0.7777777777777", 2_000)]) {
+        let name = if code == "grundy" { code.into() } else { format!("octal({code})") };
+        assert_finds(&name, last as u64, &plain(code, last), &[1, last / 3, last]);
     }
 }
 
