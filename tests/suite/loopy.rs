@@ -230,6 +230,16 @@ fn rows_that_an_undecided_position_may_hide_are_a_finding() {
     Scratch::new().run("use epstein; get 2").fails_with("use loopy(epstein)");
 }
 
+#[test]
+fn a_cell_of_a_two_way_table_has_a_value_only_if_all_its_positions_do() {
+    let scratch = Scratch::new();
+    // The heaps 0 and 1 have their own values, and from 2 on play only goes round in circles.
+    scratch.run("define ring on n { 0 if n=1; 3 if n=2; 2 if n=3 }").ok();
+    let whole = scratch.run_shell("grundydb --format csv 'use loopy(ring); table heap<=3 by heap/2 as h, heap%2'");
+    assert_eq!(whole.ok(), "h,0,1\n0,0,1\n1,,\n");
+    scratch.run("use loopy(ring); table heap<=3 by heap/4, heap%2").fails_with("have different values");
+}
+
 /// Long runs of positions, of which some have an option past the table, and some more options than the code has room for.
 #[test]
 fn tables_on_piles_are_those_of_playing_it_out() {

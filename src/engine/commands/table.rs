@@ -104,8 +104,8 @@ fn check_box(query: &Query, axes: &[Axis; 2]) -> Result<()> {
 
 #[derive(Default)]
 struct Grid {
-    /// For each row, the value in each of its columns.
-    rows: BTreeMap<i64, BTreeMap<i64, BigUint>>,
+    /// For each row, the value in each of its columns. A position of a loopy game may have none.
+    rows: BTreeMap<i64, BTreeMap<i64, Option<BigUint>>>,
     columns: BTreeSet<i64>,
 }
 
@@ -118,10 +118,7 @@ fn gather(context: &Context, mut positions: Box<dyn Cursor>, axes: &[Axis; 2], l
         let [row, column] = lookups.at(context, &|| position.clone(), place);
         let (row, column) = (row?, column?);
         grid.columns.insert(column);
-        if fields[Field::Value.slot()] == NO_VALUE {
-            grid.rows.entry(row).or_default();
-            continue;
-        }
+        let value = (fields[Field::Value.slot()] != NO_VALUE).then_some(value);
         if *grid.rows.entry(row).or_default().entry(column).or_insert_with(|| value.clone()) != value {
             let [down, across] = axes.each_ref().map(|axis| &axis.name);
             let message = format!("the positions with {down}={row} and {across}={column} have different values");
@@ -142,7 +139,7 @@ fn rows(context: &Context, Grid { rows, columns }: Grid, [down, across]: [Axis; 
     let rows = stream(rows, move |(row, cells), batch| {
         batch.number(row);
         for column in &columns {
-            match cells.get(column) {
+            match cells.get(column).and_then(Option::as_ref) {
                 Some(value) => batch.big(value),
                 None => batch.push(Cell::Empty),
             };
