@@ -19,3 +19,4 @@ pub mod report;
 pub mod simd;
 pub mod simplex;
 pub mod text;
+pub mod threads;

@@ -1,8 +1,10 @@
 //! What a command has to say besides its rows.
 
 use std::fmt;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
-use std::sync::{Mutex, PoisonError};
+
+use super::threads::locked;
 
 /// Where the values of a result came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +60,7 @@ impl Report {
 
     /// Records a difference or a fault that the command set out to find.
     pub fn found(&self, finding: String) {
-        self.findings.lock().unwrap_or_else(PoisonError::into_inner).push(finding);
+        locked(&self.findings).push(finding);
     }
 
     /// Says whether the next row will be a while.
@@ -74,7 +76,7 @@ impl Report {
 
     /// The findings so far, one a line.
     pub fn finding(&self) -> Option<String> {
-        let findings = self.findings.lock().unwrap_or_else(PoisonError::into_inner);
+        let findings = locked(&self.findings);
         (!findings.is_empty()).then(|| findings.join("\n"))
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::{Arc, Mutex};
 
-use super::catalog::tables::{Catalog, locked};
+use super::catalog::tables::Catalog;
 use super::progress::watched;
 use super::result::rows::{Rows, Stream};
 use super::values::graph_search::{self, GraphSearcher};
@@ -13,6 +13,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::listing::Schema;
 use crate::base::report::Report;
+use crate::base::threads::locked;
 use crate::engine::values::loopy::{self, LoopySource};
 use crate::game::Game;
 use crate::store::documents::collection::{Collection, Topic};
@@ -182,7 +183,7 @@ impl Context {
     }
 }
 
-impl loopy::Command for Context {
+impl loopy::Caller for Context {
     fn control(&self) -> &Control {
         &self.control
     }

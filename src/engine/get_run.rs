@@ -6,7 +6,7 @@ use super::plan::target::{Part, Target};
 use super::session::Session;
 use crate::base::batch::Batch;
 use crate::base::listing::Schema;
-use crate::base::machine::{cores, parallel_map};
+use crate::base::threads::{cores, parallel_map};
 use crate::formats::write::each_by_itself;
 use crate::game::theory::Known;
 use crate::syntax::parse_get;

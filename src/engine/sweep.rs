@@ -9,10 +9,9 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::catalog::tables::locked;
 use crate::base::control::{Control, Observer};
 use crate::base::error::{Error, Result};
-use crate::base::machine::cores;
+use crate::base::threads::{cores, locked};
 
 /// How long the reader waits between two looks at Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(30);
@@ -56,9 +55,9 @@ pub struct Sweep<T> {
     threads: Vec<JoinHandle<()>>,
 }
 
-struct Stop(Arc<AtomicBool>);
+struct Cancellation(Arc<AtomicBool>);
 
-impl Observer for Stop {
+impl Observer for Cancellation {
     fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
@@ -117,7 +116,7 @@ impl<T> Sweep<T> {
             is_over: Arc::default(),
             threads: Vec::new(),
         };
-        let stop = Control::new(Arc::new(Stop(sweep.is_over.clone())));
+        let stop = Control::new(Arc::new(Cancellation(sweep.is_over.clone())));
         let (members, queue) = (Arc::new(members), Arc::new(Mutex::new(queue)));
         let (dealer, dealers_stop) = (members.clone(), stop.clone());
         sweep.spawn(move || deal(&*dealer, &dealers_stop, &dealt, &order))?;

@@ -144,7 +144,7 @@ impl Game {
     /// A `define` command for it, if the language can state it.
     pub(crate) fn definition(&self) -> Option<String> {
         match self.rules.recipe() {
-            Some(recipe) => recipe.bundle.texts.last().map(|(text, _)| text.clone()),
+            Some(recipe) => recipe.texts.commands.last().map(|(text, _)| text.clone()),
             None => self.rules.text().map(|text| text.definition(&self.rules.name())),
         }
     }

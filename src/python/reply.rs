@@ -6,12 +6,12 @@ use pyo3::prelude::*;
 
 use super::errors::exception;
 use super::table::Table;
-use super::turns::locked;
 use super::worker::Worker;
 use crate::base::batch::Batch;
 use crate::base::error::{Error, Result};
 use crate::base::machine::require_memory;
 use crate::base::report::Source;
+use crate::base::threads::locked;
 use crate::engine::result::answer::Answer;
 use crate::engine::result::rows::Rows;
 

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 
-use super::turns::locked;
 use crate::base::control::Observer;
+use crate::base::threads::locked;
 
 /// The deadline of work that has none.
 const NEVER: u64 = u64::MAX;

@@ -1,7 +1,7 @@
 //! Python threads that share a connection take turns with it, in the order in which they came.
 
 use std::collections::VecDeque;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
@@ -9,14 +9,10 @@ use pyo3::prelude::*;
 
 use super::errors::exception;
 use crate::base::error::Error;
+use crate::base::threads::locked;
 
 /// How long a thread waits before it looks for Ctrl-C again.
 pub const POLL: Duration = Duration::from_millis(50);
-
-/// Locks a mutex, also after a panic, which has by then become an exception.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 #[derive(Default)]
 pub struct Turns {

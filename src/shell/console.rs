@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anstyle::{Ansi256Color, Style};
@@ -15,6 +15,7 @@ use crate::base::control::Observer;
 use crate::base::error::Error;
 use crate::base::machine;
 use crate::base::text::printable;
+use crate::base::threads::locked;
 
 /// The exit status after Ctrl-C.
 pub const INTERRUPTED: u8 = 130;
@@ -103,7 +104,7 @@ impl Console {
     }
 
     fn progress_state(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.progress)
     }
 
     /// Takes the bar off the screen. It comes back if the work goes on in silence.

@@ -1,4 +1,4 @@
-//! The format's version, and bincode in the one configuration that it uses.
+//! The format's version, its checksum, and bincode in the one configuration that it uses.
 
 use std::fmt::Display;
 
@@ -51,4 +51,11 @@ pub fn newer(what: impl Display, format: u64, known: u32) -> Error {
     let message =
         format!("{what} has format {format}, from a newer version of grundydb; this one reads format {known}");
     Error::new(ErrorKind::NewerFormat, message).with_help("upgrade grundydb, or choose another folder with --db")
+}
+
+/// The checksum of some parts, taken as one.
+pub fn checksum(parts: &[&[u8]]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    parts.iter().for_each(|part| hasher.update(part));
+    hasher.finalize()
 }

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::archive::contents::checksum;
+use super::encoding::checksum;
 use crate::base::knowledge::Knowledge;
 
 /// The key of a position, and what is known of it.

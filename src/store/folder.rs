@@ -52,7 +52,7 @@ pub struct TableFolder {
     pub(super) path: PathBuf,
     pub(super) has_manifest: bool,
     /// The table that its manifests speak of, if that belongs elsewhere.
-    pub(super) stray: Option<String>,
+    pub(super) misplaced: Option<String>,
 }
 
 impl TableFolder {
@@ -247,7 +247,7 @@ impl Folder {
                 path: self.table(&table_key(&name)),
                 name,
                 has_manifest: true,
-                stray: None,
+                misplaced: None,
             };
             return Ok(archive.manifests().map(|manifest| listed(manifest.name.clone())).collect());
         }
@@ -259,8 +259,8 @@ impl Folder {
             }
             let names: Vec<String> = sound_manifests(&path)?.into_iter().map(|manifest| manifest.name).collect();
             let own = names.iter().find(|name| table_key(name) == key).cloned();
-            let stray = names.first().filter(|_| own.is_none()).cloned();
-            tables.push(TableFolder { name: own.unwrap_or(key), path, has_manifest: !names.is_empty(), stray });
+            let misplaced = names.first().filter(|_| own.is_none()).cloned();
+            tables.push(TableFolder { name: own.unwrap_or(key), path, has_manifest: !names.is_empty(), misplaced });
         }
         tables.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(tables)

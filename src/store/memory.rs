@@ -1,7 +1,7 @@
-//! A table that goes on in memory from where a stored one ends, for a database that cannot be written.
+//! A table that goes on in memory from where a stored one ends, in a read-only database or a family's member.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::backend::{Backend, Commit};
 use super::codec::Packed;
@@ -9,6 +9,7 @@ use super::manifest::Manifest;
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::machine::roughly_free_memory;
+use crate::base::threads::locked;
 
 pub struct Memory {
     stored: Box<dyn Backend>,
@@ -28,7 +29,7 @@ impl Memory {
     }
 
     fn added(&self) -> MutexGuard<'_, Added> {
-        self.added.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.added)
     }
 }
 

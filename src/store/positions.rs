@@ -3,7 +3,7 @@
 //! It lies among the tables as `positions(TABLE)`, with their lock, manifest and checkpoints. Entries are only added to.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::archive::writer::ArchiveWriter;
 use super::disk::checkpoint::LockedTable;
@@ -22,6 +22,7 @@ use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::knowledge::Knowledge;
 use crate::base::text::counted;
+use crate::base::threads::locked;
 
 /// The most bytes of entries in one checkpoint, or in one document of an archive.
 const BATCH_BYTES: usize = 8 << 20;
@@ -36,10 +37,6 @@ pub struct PositionStore {
     worker: Mutex<Option<Worker>>,
     /// Entries that were too cheap for a checkpoint of their own. They go with the next, at the latest when this is dropped.
     waiting: Mutex<BTreeMap<Vec<u8>, Knowledge>>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn batches(entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::codec::Packed;
-use super::encoding::{decode, encode};
+use super::encoding::{self, decode, encode};
 
 /// Starts every record, so that `repair` can find records in a file that sled cannot open.
 const MAGIC: &[u8; 4] = b"GDBR";
@@ -52,10 +52,7 @@ pub fn key(block: u64, count: usize, piece: u16) -> Vec<u8> {
 
 /// The table's name counts, so that a record from another table never passes.
 fn checksum(table: &str, body: &[u8]) -> [u8; 4] {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(table.as_bytes());
-    hasher.update(body);
-    hasher.finalize().to_le_bytes()
+    encoding::checksum(&[table.as_bytes(), body]).to_le_bytes()
 }
 
 /// The keys and records of a block.

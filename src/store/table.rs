@@ -1,6 +1,6 @@
 //! A table as its readers see it: a manifest and a cache of blocks, over some backend.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
@@ -17,6 +17,7 @@ use super::memory::Memory;
 use crate::base::block::Block;
 use crate::base::control::Control;
 use crate::base::error::Result;
+use crate::base::threads::locked;
 
 /// A handle on one table, which need not exist yet.
 pub struct Table {
@@ -112,7 +113,7 @@ impl Table {
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.cache)
     }
 
     /// The manifest as it is now.

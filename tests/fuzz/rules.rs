@@ -36,7 +36,7 @@ pub fn definition(bytes: &[u8]) -> bool {
     let arguments = vec![Argument::Number(2); definition.parameters.len()];
     match definition.ruleset(&arguments) {
         Ok(rules) => {
-            let stored = definition.bundle().open().and_then(|stored| stored.ruleset(&arguments));
+            let stored = definition.texts().open().and_then(|stored| stored.ruleset(&arguments));
             assert_eq!(canonical::text(&stored.expect("a stored definition opens")), canonical::text(&rules));
             play(&rules);
         }

@@ -16,7 +16,6 @@ mod system;
 pub mod output;
 
 use std::cell::Cell;
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 #[cfg(feature = "shell")]
@@ -30,7 +29,7 @@ use super::text::bytes;
 /// Work below this is not worth the system calls.
 const NEGLIGIBLE: f64 = (4 << 20) as f64;
 /// Kept back for the store's buffers and for thread stacks.
-const RESERVE: u64 = 128 << 20;
+pub const RESERVE: u64 = 128 << 20;
 
 /// Refuses work that needs more memory than is free.
 pub fn require_memory(need: f64, work: impl FnOnce() -> String) -> Result<()> {
@@ -90,30 +89,4 @@ pub fn large_filled<T>(length: usize, item: impl FnMut() -> T) -> Vec<T> {
     usage::ask_for_large_pages(items.spare_capacity_mut());
     items.resize_with(length, item);
     items
-}
-
-/// How many threads can run at once.
-pub fn cores() -> usize {
-    static CORES: OnceLock<usize> = OnceLock::new();
-    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
-}
-
-/// Maps `work` over `items` on every core, or on this thread if there is no room for others.
-pub fn parallel_map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
-    use rayon::prelude::*;
-    static POOL: OnceLock<Option<rayon::ThreadPool>> = OnceLock::new();
-    let pool = || POOL.get_or_init(start_pool).as_ref();
-    match (items.len() > 1).then(pool).flatten() {
-        Some(pool) => pool.install(|| items.into_par_iter().map(work).collect()),
-        None => items.into_iter().map(work).collect(),
-    }
-}
-
-fn start_pool() -> Option<rayon::ThreadPool> {
-    /// A thread's stack and its buffers.
-    const THREAD_BYTES: u64 = 4 << 20;
-
-    // A thread that starts and then finds no memory would abort the process.
-    let has_room = free_memory() >= RESERVE / 2 + cores() as u64 * THREAD_BYTES;
-    has_room.then(|| rayon::ThreadPoolBuilder::new().build().ok()).flatten()
 }

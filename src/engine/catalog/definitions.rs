@@ -6,7 +6,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::text::quoted;
 use crate::engine::context::Context;
 use crate::game::defined::{Definition, Directory, TABLE_PREFIX};
-use crate::game::recipe::{Bundle, Recipe};
+use crate::game::recipe::{DefinitionTexts, Recipe};
 use crate::store::documents::collection::{Collection, Topic};
 
 /// Each name is read from disk when it is asked for, so another process's `define` is seen at once.
@@ -24,32 +24,33 @@ impl StoredDefinitions {
 
     /// Stores a definition in place of any other of its name, and gives the hash by which that one stays.
     pub fn keep(&self, definition: &Definition) -> Result<Option<String>> {
-        let bundle = definition.bundle();
+        let texts = definition.texts();
         // A script that starts with its definitions then runs without a write, and in a read-only folder too.
-        if self.definitions.get::<Bundle>(&definition.name).is_ok_and(|stored| stored.as_ref() == Some(&bundle)) {
+        if self.definitions.get::<DefinitionTexts>(&definition.name).is_ok_and(|stored| stored.as_ref() == Some(&texts))
+        {
             return Ok(None);
         }
         let hash = self.retire(&definition.name)?;
-        self.definitions.put(&definition.name, &bundle).map(|()| hash)
+        self.definitions.put(&definition.name, &texts).map(|()| hash)
     }
 
     /// Keeps the definition that a name has under a hash too, unless it is damaged, and gives that hash.
     fn retire(&self, name: &str) -> Result<Option<String>> {
-        let bundle = match self.definitions.get::<Bundle>(name) {
+        let texts = match self.definitions.get::<DefinitionTexts>(name) {
             Err(error) if error.kind() == ErrorKind::Damaged => None,
-            bundle => bundle?,
+            texts => texts?,
         };
-        bundle.and_then(|bundle| bundle.open().ok()).map(|former| self.keep_former(&former)).transpose()
+        texts.and_then(|texts| texts.open().ok()).map(|former| self.keep_former(&former)).transpose()
     }
 
     /// Keeps a definition that has no name any more, and gives its hash.
     pub fn keep_former(&self, definition: &Definition) -> Result<String> {
-        let (bundle, mut kept) = (definition.bundle(), String::new());
+        let (texts, mut kept) = (definition.texts(), String::new());
         for hash in definition.hashes() {
             let mut is_kept = false;
-            self.definitions.update_or_replace(&hash, |other: Option<Bundle>| {
-                is_kept = other.is_none_or(|other| other == bundle);
-                is_kept.then(|| bundle.clone())
+            self.definitions.update_or_replace(&hash, |other: Option<DefinitionTexts>| {
+                is_kept = other.is_none_or(|other| other == texts);
+                is_kept.then(|| texts.clone())
             })?;
             kept = hash;
             if is_kept {
@@ -85,7 +86,7 @@ impl Directory for StoredDefinitions {
             let message = format!("the last `define` of {} failed, so the name means no game", quoted(name));
             return Err(Error::input(message).with_help("define it again"));
         }
-        let definition = self.definitions.get::<Bundle>(name)?.map(|bundle| bundle.open()).transpose()?;
+        let definition = self.definitions.get::<DefinitionTexts>(name)?.map(|texts| texts.open()).transpose()?;
         if definition.as_ref().is_some_and(|definition| !definition.answers_to(name)) {
             let message = format!("the stored definition of {} defines another name", quoted(name));
             return Err(Error::new(ErrorKind::Damaged, message).with_help("define it again"));

@@ -56,7 +56,7 @@ impl<'a> Labels<'a> {
     /// A name that leads to the table of a plain defined game, or else what it was called when it was made.
     fn name_of(&mut self, table: &str) -> std::result::Result<String, Option<String>> {
         let recipe = self.stored.recipe(table).ok().flatten().ok_or(None)?;
-        let former = recipe.bundle.open().map_err(|_| None)?.call(&recipe.arguments);
+        let former = recipe.texts.open().map_err(|_| None)?.call(&recipe.arguments);
         if named(self.context, &former).is_ok_and(|game| game.table_name() == table) {
             return Ok(former);
         }

@@ -4,9 +4,11 @@
 //! A claim whose automaton gives way to a later one stays, as a statement.
 
 use std::fmt::Display;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::num::NonZeroUsize;
+use std::sync::{Arc, LazyLock, Mutex};
 
-use super::tables::locked;
+use lru::LruCache;
+
 use crate::automata::allowance::{Allowance, DEFAULT_STATES};
 use crate::automata::answer::proved::Proved;
 use crate::automata::document::Document;
@@ -18,6 +20,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::STATES;
 use crate::base::nimber::Statistic;
 use crate::base::text::{joined, short_hash};
+use crate::base::threads::locked;
 use crate::engine::context::Context;
 use crate::game::Game;
 use crate::game::theory::Theory;
@@ -167,8 +170,9 @@ pub fn strongest(collection: &Collection, game: &Game, control: &Control) -> Res
 /// The stored proof of a game as a theory.
 pub fn theory(context: &Context, game: &Game) -> Result<Option<Arc<dyn Theory>>> {
     /// So that a run of lookups makes a theory once. A table's name and a document decide it, in any database.
-    static RECENT: Mutex<Vec<(String, Document, Arc<Proved>)>> = Mutex::new(Vec::new());
-    const KEPT: usize = 4;
+    static RECENT: LazyLock<Mutex<Recent>> = LazyLock::new(|| Mutex::new(LruCache::new(KEPT)));
+    type Recent = LruCache<String, (Document, Arc<Proved>)>;
+    const KEPT: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 
     let catalog = &context.catalog;
     if locked(&catalog.unproved).iter().any(|table| table == game.table_name()) {
@@ -178,18 +182,15 @@ pub fn theory(context: &Context, game: &Game) -> Result<Option<Arc<dyn Theory>>>
         locked(&catalog.unproved).extend(catalog.is_passing.then(|| game.table_name().into()));
         return Ok(None);
     };
-    let (recent, control) = (|| RECENT.lock().unwrap_or_else(PoisonError::into_inner), context.control());
-    let name = format!("{} {subject:?}", game.table_name());
-    if let Some((_, _, theory)) = recent().iter().find(|(known, same, _)| *known == name && *same == document) {
+    let (name, control) = (format!("{} {subject:?}", game.table_name()), context.control());
+    if let Some((_, theory)) = locked(&RECENT).get(&name).filter(|(same, _)| *same == document) {
         return Ok(Some(theory.clone()));
     }
     let (solution, relations) = (open(game, subject, &document, control)?, play(game, control)?.relations);
     // A built-in game keeps its piles in their places, and its rules hold for them in any order.
     let sorts = relations.is_sorted && game.is_defined();
     let theory = Arc::new(Proved::new(&solution, relations, sorts, game.statistic, control)?);
-    let mut recent = recent();
-    recent.truncate(KEPT - 1);
-    recent.insert(0, (name, document, theory.clone()));
+    locked(&RECENT).put(name, (document, theory.clone()));
     Ok(Some(theory))
 }
 

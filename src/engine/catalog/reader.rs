@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::tables::{Extent, GameTable};
 use crate::base::block::{BLOCK_LEN, Block};
-use crate::base::error::Result;
+use crate::base::error::{ErrorKind, Result};
 use crate::base::nimber::Nimber;
 use crate::solve::solver::Prior;
 use crate::space::position::{Position, saturated};
@@ -36,6 +36,11 @@ impl Reader {
     /// The same for the table as it was when last read.
     pub fn recent(table: &Arc<GameTable>) -> Result<Option<Self>> {
         Ok(Self::new(table, &*table.recent_extent()?))
+    }
+
+    /// The same for a search, which can do without a table that cannot be read.
+    pub fn if_readable(table: &Arc<GameTable>) -> Result<Option<Self>> {
+        Self::recent(table).or_else(|error| if error.kind() == ErrorKind::Io { Ok(None) } else { Err(error) })
     }
 
     pub fn level(&self) -> u64 {

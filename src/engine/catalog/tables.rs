@@ -1,13 +1,14 @@
 //! The tables that a database has open, and how far each reaches.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use lru::LruCache;
 
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::machine::roughly_free_memory;
+use crate::base::threads::locked;
 use crate::game::Game;
 use crate::game::defined::plain_table;
 use crate::game::recipe::Recipe;
@@ -108,10 +109,6 @@ impl Extent {
     pub fn covers(&self, level: u64) -> bool {
         self.level() >= Some(level)
     }
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Catalog {

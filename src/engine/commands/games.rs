@@ -21,7 +21,7 @@ pub fn info(context: &Context, game: &Game) -> Result<Stream> {
         ("level", game.space.level_field().to_string()),
     ];
     facts.extend(game.definition().map(|text| ("definition", text)));
-    if let Some((_, lenders)) = game.rules.recipe().and_then(|recipe| recipe.bundle.texts.split_last()) {
+    if let Some((_, lenders)) = game.rules.recipe().and_then(|recipe| recipe.texts.commands.split_last()) {
         facts.extend(lenders.iter().map(|(text, _)| ("borrows", text.clone())));
     }
     let extent = context.catalog.stored_table(game).extent()?;

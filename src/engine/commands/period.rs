@@ -23,13 +23,13 @@ use crate::syntax::ast::Filter;
 
 pub const COLUMNS: [&str; 5] = ["preperiod", "period", "saltus", "status", "checked_to"];
 
-struct Verdict {
+struct Periodicity {
     period: Option<Period>,
     status: &'static str,
     checked_to: Option<u64>,
 }
 
-impl Verdict {
+impl Periodicity {
     /// What is seen in values that start at the index `first`.
     ///
     /// A period that holds from there on may have begun sooner, so it is followed back through the `earlier` values.
@@ -94,12 +94,12 @@ impl PeriodOf {
     }
 
     pub fn run(self, Setting { context, game, .. }: Setting) -> Result<Stream> {
-        let verdict = match self {
+        let periodicity = match self {
             Self::Elements(selection) => of_elements(context, game, &selection),
             Self::Heaps(selection) => of_heaps(context, game, &selection),
             Self::Row(query, pile) => of_row(context, &query, pile),
         };
-        verdict.map(Verdict::row)
+        periodicity.map(Periodicity::row)
     }
 
     pub fn bind(Setting { context, game, .. }: Setting, filter: &Filter) -> Result<Self> {
@@ -121,18 +121,18 @@ impl PeriodOf {
     }
 }
 
-fn of_heaps(context: &Context, game: &Game, selection: &Selection) -> Result<Verdict> {
+fn of_heaps(context: &Context, game: &Game, selection: &Selection) -> Result<Periodicity> {
     let (table, theorem) = (context.catalog.table(game), Theorem::covering(game));
     let (first, bound) = (selection.range(Field::Heap).low, selection.upper(Field::Heap));
     let proved = |period: Period| {
         let last = theorem?.values_needed(period.start, period.length) - 1;
         let is_within = bound.is_none_or(|bound| last <= bound);
-        is_within.then_some(Verdict { period: Some(period), status: "proved", checked_to: Some(last) })
+        is_within.then_some(Periodicity { period: Some(period), status: "proved", checked_to: Some(last) })
     };
     let stored = table.extent()?.manifest.period.map(|(start, length)| Period { start, length, saltus: 0 });
-    if let Some(verdict) = stored.and_then(proved) {
+    if let Some(periodicity) = stored.and_then(proved) {
         context.report.used(Source::Stored);
-        return Ok(verdict);
+        return Ok(periodicity);
     }
     let (values, period) = match bound {
         Some(bound) => search(context, game, bound, false)?,
@@ -141,11 +141,11 @@ fn of_heaps(context: &Context, game: &Game, selection: &Selection) -> Result<Ver
     };
     period
         .and_then(proved)
-        .map_or_else(|| Verdict::observed_from(&values, first)?.decided(context, game, vec![0], 0), Ok)
+        .map_or_else(|| Periodicity::observed_from(&values, first)?.decided(context, game, vec![0], 0), Ok)
 }
 
 /// The period of the heaps' elements in the misère quotient.
-fn of_elements(context: &Context, game: &Game, selection: &Selection) -> Result<Verdict> {
+fn of_elements(context: &Context, game: &Game, selection: &Selection) -> Result<Periodicity> {
     let quotients = Quotients::of(context, game);
     let (first, bound) = (selection.range(Field::Heap).low, selection.upper(Field::Heap));
     let (mut quotient, splits) = (quotients.stored()?, game.rules.splits());
@@ -169,15 +169,15 @@ fn of_elements(context: &Context, game: &Game, selection: &Selection) -> Result<
     context.report.used(Source::Stored);
     let quotient = quotient.up_to(last.min(quotient.heaps() - 1))?;
     if let Some(period) = quotient.period() {
-        return Ok(Verdict { period: Some(period), status: "proved", checked_to: Some(quotient.heaps() - 1) });
+        return Ok(Periodicity { period: Some(period), status: "proved", checked_to: Some(quotient.heaps() - 1) });
     }
-    let verdict = Verdict::observed_from(&quotient.sequence(), first)?;
+    let periodicity = Periodicity::observed_from(&quotient.sequence(), first)?;
     // The numbers of elements are mere labels, so a saltus in them means nothing.
-    let has_saltus = verdict.period.is_some_and(|period| period.saltus != 0);
-    Ok(if has_saltus { Verdict { period: None, status: "none", ..verdict } } else { verdict })
+    let has_saltus = periodicity.period.is_some_and(|period| period.saltus != 0);
+    Ok(if has_saltus { Periodicity { period: None, status: "none", ..periodicity } } else { periodicity })
 }
 
-fn of_row(context: &Context, query: &Query, pile: Field) -> Result<Verdict> {
+fn of_row(context: &Context, query: &Query, pile: Field) -> Result<Periodicity> {
     let row = sizes_and_values(context, query, pile)?;
     if let Some(pair) = row.windows(2).find(|pair| pair[0].0 + 1 != pair[1].0) {
         return Err(Error::input(format!("the run of positions has a gap before {pile}={}", pair[1].0)));
@@ -192,13 +192,13 @@ fn of_row(context: &Context, query: &Query, pile: Field) -> Result<Verdict> {
         let unbroken = before.iter().rev().zip((0..first).rev()).take_while(|((size, _), expected)| size == expected);
         Ok(before[before.len() - unbroken.count()..].iter().map(|&(_, value)| value).collect())
     };
-    let verdict = Verdict::observed(&row.iter().map(|&(_, value)| value).collect::<Vec<_>>(), first, earlier)?;
+    let periodicity = Periodicity::observed(&row.iter().map(|&(_, value)| value).collect::<Vec<_>>(), first, earlier)?;
     let mut rows = query.open(context)?.rows(BigUint::ZERO)?;
     match (pile, rows.advance()?) {
         (Field::Pile(place), true) => {
-            verdict.decided(context, &query.game, query.game.space.coordinates(&rows.found().0), place)
+            periodicity.decided(context, &query.game, query.game.space.coordinates(&rows.found().0), place)
         }
-        _ => Ok(verdict),
+        _ => Ok(periodicity),
     }
 }
 

@@ -116,7 +116,7 @@ impl Recompute for Solvers<'_> {
                     definition.ruleset(&arguments).ok().and_then(|rules| lost.take(&table_name(&rules)))
                 {
                     context.control().note(format!("the rules of {} are stored again", definition.call(&arguments)));
-                    let recipe = Recipe { bundle: definition.bundle(), arguments };
+                    let recipe = Recipe { texts: definition.texts(), arguments };
                     context.collection(Topic::Rules).put(&table, &recipe)?;
                 }
             }

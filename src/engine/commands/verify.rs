@@ -13,7 +13,7 @@ use crate::engine::plan::setting::Setting;
 use crate::engine::result::rows::{Stream, stream};
 use crate::engine::values::access::{AccessPath, Purpose};
 use crate::engine::values::check;
-use crate::engine::values::stored_check::Checker;
+use crate::engine::values::stored_check::PositionChecker;
 use crate::game::Game;
 use crate::select::selection::Selection;
 use crate::solve::method::Trust;
@@ -86,7 +86,7 @@ fn stored_positions(context: &Context, game: &Game, bound: Option<u64>) -> Resul
 
 /// How many of these values a search by the rules alone contradicts.
 fn wrong_positions(context: &Context, game: &Game, positions: &[(Vec<u64>, Knowledge)]) -> Result<u64> {
-    let (mut checker, mut wrong) = (Checker::new(game, positions, Trust::RulesOnly, context.control())?, 0);
+    let (mut checker, mut wrong) = (PositionChecker::new(game, positions, Trust::RulesOnly, context.control())?, 0);
     for ((position, known), done) in positions.iter().zip(0..) {
         context.control().tick("verifying stored positions", done, positions.len() as u64)?;
         wrong += u64::from(!checker.agrees(position, *known, context.control())?);

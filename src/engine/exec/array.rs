@@ -2,8 +2,9 @@
 
 use super::unpack::{ArrayCell, by_rank, fill_mirrored, too_large};
 use crate::base::error::{Error, Result};
-use crate::base::machine::{parallel_map, require_memory};
+use crate::base::machine::require_memory;
 use crate::base::text::counted;
+use crate::base::threads::parallel_map;
 use crate::engine::catalog::reader::Reader;
 use crate::engine::context::Context;
 use crate::engine::values::access::{AccessPath, Purpose};

@@ -15,7 +15,7 @@ use crate::engine::plan::bind::{Plan, Steps};
 use crate::engine::plan::explain::explain;
 use crate::engine::plan::node::Node;
 use crate::engine::plan::setting::Setting;
-use crate::engine::result::answer::{Answer, Drawing, Picture, Reply};
+use crate::engine::result::answer::{Answer, Depiction, Picture, Reply};
 use crate::engine::result::rows::{Rows, Stream};
 use crate::select::matches::{Cursor, limited_to};
 use crate::syntax::statement::Statement;
@@ -26,7 +26,7 @@ enum Product {
     Positions(Box<dyn Cursor>, Index),
     Rows(Stream, Index),
     RowsOfData(Rows),
-    Picture(Drawing),
+    Picture(Depiction),
     Reply(Reply),
 }
 
@@ -43,11 +43,11 @@ pub fn execute<'a>(setting: Setting<'a>, statement: &'a Statement<'a>) -> Result
     let context = &setting.context.doing(task);
     // A file that cannot be written stops the command before its work.
     let file = output.create()?;
-    let picture = |drawing| Answer::Picture(Picture { drawing, report: context.report.clone() });
+    let picture = |depiction| Answer::Picture(Picture { depiction, report: context.report.clone() });
     let finish = |stages: Vec<Stage>, rows: Rows| -> Result<Answer> {
         let rows = stages.into_iter().try_fold(rows, |rows, stage| stage.apply(context, rows))?;
         Ok(match statement.plot {
-            Some(_) => picture(Drawing::Plot(plot::captioned(plot::of_rows(rows)?, statement))),
+            Some(_) => picture(Depiction::Plot(plot::captioned(plot::of_rows(rows)?, statement))),
             None => Answer::Rows(rows),
         })
     };
@@ -66,8 +66,8 @@ pub fn execute<'a>(setting: Setting<'a>, statement: &'a Statement<'a>) -> Result
             let (stream, index) = rows.into_parts();
             finish(steps.stages, steps.projection.apply(context, stream, index)?)?
         }
-        Product::Picture(Drawing::Plot(plot)) => picture(Drawing::Plot(plot::captioned(plot, statement))),
-        Product::Picture(drawing) => picture(drawing),
+        Product::Picture(Depiction::Plot(plot)) => picture(Depiction::Plot(plot::captioned(plot, statement))),
+        Product::Picture(depiction) => picture(depiction),
         Product::Reply(Reply::Answer(answer)) => answer,
         Product::Reply(reply) => return Ok(reply),
     };
@@ -85,7 +85,7 @@ fn run(setting: Setting, node: Node) -> Result<Product> {
     Ok(match node {
         Node::Get(lookup) => rows(positions::row(lookup.evaluate(context)?, lookup.target)),
         Node::Moves(moves) => rows(moves.run(context)?),
-        Node::Show(lookup, diagram) => Product::Picture(Drawing::Diagram(show::show(context, &lookup, diagram)?)),
+        Node::Show(lookup, diagram) => Product::Picture(Depiction::Diagram(show::show(context, &lookup, diagram)?)),
         Node::Play(start) => done(play::play(setting, &start.target)?),
         Node::Range(query, filter) => Product::Positions(
             limited_to(query.open(context)?.rows(filter.skip.clone())?, filter.limit),
@@ -99,7 +99,7 @@ fn run(setting: Setting, node: Node) -> Result<Product> {
         Node::Count(count) => count.run(context).map(|(stream, index)| Product::Rows(stream, index))?,
         Node::Gf(query, filter) => rows(summary::gf(context, &query, filter)?),
         Node::Table(table) => Product::RowsOfData(table.run(context)?),
-        Node::Plot(plot) => Product::Picture(Drawing::Plot(plot.draw(context)?)),
+        Node::Plot(plot) => Product::Picture(Depiction::Plot(plot.draw(context)?)),
         Node::Kernel(kernel) => Product::Rows(kernel.run(setting)?, Index::Consecutive),
         Node::Period(period) => rows(period.run(setting)?),
         Node::Annotate(annotate) => Product::RowsOfData(annotate.run(setting)?),

@@ -3,7 +3,7 @@
 use super::moves::{Goal, options};
 use crate::base::error::Result;
 use crate::base::nimber::Outcome;
-use crate::engine::catalog::tables::locked;
+use crate::base::threads::locked;
 use crate::engine::context::Context;
 use crate::engine::plan::target::Part;
 use crate::engine::values::resolver::Values;

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use crate::base::batch::Batch;
 use crate::base::error::Result;
 use crate::base::nimber::{Outcome, Statistic};
-use crate::engine::catalog::tables::locked;
+use crate::base::threads::locked;
 use crate::engine::context::Context;
 use crate::engine::plan::target::push_known;
 use crate::engine::values::access::{AccessPath, Way, not_stored};
@@ -31,7 +31,7 @@ pub struct LoopyFilter {
     needs_value: bool,
     tests_value: bool,
     /// Whether a win matches no value that it allows.
-    wants_losses: bool,
+    wants_zeros: bool,
     has_reported: Arc<AtomicBool>,
 }
 
@@ -45,7 +45,7 @@ impl LoopyFilter {
             outcomes: selection.outcomes.clone(),
             needs_value: selects || selection.interval(Field::Value).is_some(),
             tests_value,
-            wants_losses: selection.wants_only_zero() && game.statistic.without_loops() != Statistic::Remoteness,
+            wants_zeros: selection.wants_only_zero() && game.statistic.without_loops() != Statistic::Remoteness,
             has_reported: Arc::default(),
         })
     }
@@ -74,7 +74,7 @@ impl LoopyFilter {
                 (outcome == Outcome::Unknown).then_some("rows may have been missed, as the outcome of")
             }
             Verdict::Value(value) => return Ok(Some(value.into())),
-            _ if self.needs_value => (is_open && !(self.wants_losses && outcome == Outcome::N))
+            _ if self.needs_value => (is_open && !(self.wants_zeros && outcome == Outcome::N))
                 .then_some("rows may have been missed, as the value of"),
             _ if self.tests_value => Some("the claim was not tested at every row, as the value of"),
             _ => return Ok(Some(NO_VALUE)),

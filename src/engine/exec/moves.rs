@@ -74,17 +74,17 @@ pub fn options(context: &Context, part: &Part, mut values: Values, goal: Goal, l
     }
 
     let omits_empty_heaps = game.omits_empty_heaps()?;
-    let mut search =
+    let mut finder =
         MoveFinder { context, game, values, goal, limit, omits_empty_heaps, found: BTreeMap::new(), is_whole: true };
-    if search.goal != Goal::Losing || !search.is_lost(position)? {
-        search.move_anywhere(position)?;
+    if finder.goal != Goal::Losing || !finder.is_lost(position)? {
+        finder.move_anywhere(position)?;
     }
-    if !search.is_whole {
+    if !finder.is_whole {
         context
             .control()
             .note("there are too many options to put in order, so these are among those that take the least");
     }
-    Ok(Box::new(search.found.into_iter().map(Ok)))
+    Ok(Box::new(finder.found.into_iter().map(Ok)))
 }
 
 /// Whether positions side by side have a value only as a whole.

@@ -102,13 +102,13 @@ pub struct Scan {
     values: Values,
     lookups: Lookups,
     /// Whether outcomes are enough, as only P-positions are wanted.
-    wants_losses: bool,
+    wants_zeros: bool,
     is_searched: bool,
     loopy: Option<LoopyFilter>,
 }
 
 impl Scan {
-    /// Carries out the access_path, and refuses what neither it nor a theory covers.
+    /// Follows the access path, and refuses what neither it nor a theory covers.
     pub fn open(
         context: &Context,
         game: &Game,
@@ -124,7 +124,7 @@ impl Scan {
         let mut scan = Self {
             criteria: Arc::new(Criteria::new(game, selection.clone())?),
             values: Values::open(context, access_path, &example)?,
-            wants_losses: game.statistic != Statistic::Remoteness && selection.wants_only_zero(),
+            wants_zeros: game.statistic != Statistic::Remoteness && selection.wants_only_zero(),
             loopy: LoopyFilter::of(game, &selection),
             context: context.clone(),
             game: game.clone(),
@@ -155,7 +155,7 @@ impl Scan {
         }
         match self.values.try_known(example)? {
             Some(Known::Value(_)) => return Ok(true),
-            Some(Known::Outcome(_)) if self.wants_losses => return Ok(true),
+            Some(Known::Outcome(_)) if self.wants_zeros => return Ok(true),
             _ => {}
         }
         let mut pass = self.pass(&*region);
@@ -181,7 +181,7 @@ impl Scan {
 
     fn region_within(&self, bounds: &Bounds) -> Result<Box<dyn Region>> {
         let whole = region(&self.game, &self.selection, bounds, self.top)?;
-        match self.values.reader().filter(|_| self.wants_losses && !self.is_searched) {
+        match self.values.reader().filter(|_| self.wants_zeros && !self.is_searched) {
             Some(reader) => zeros::within(whole, &self.game, reader, bounds, self.top),
             None => Ok(whole),
         }
@@ -327,7 +327,7 @@ impl Candidate {
     /// Fills the fields of the position, and tests them.
     #[inline(always)]
     fn matches(&mut self, position: &[u64]) -> Result<bool> {
-        let Scan { context, game, selection, criteria, values, lookups, wants_losses, is_searched, loopy, .. } =
+        let Scan { context, game, selection, criteria, values, lookups, wants_zeros, is_searched, loopy, .. } =
             &mut self.scan;
         game.space.measure(position, &mut self.fields);
         if !criteria.admits_position(&self.fields)
@@ -343,7 +343,7 @@ impl Candidate {
         };
         self.fields[Field::Value.slot()] = match value {
             Some(value) => value,
-            None if *wants_losses || loopy.is_some() => return Ok(false),
+            None if *wants_zeros || loopy.is_some() => return Ok(false),
             None => return Err(values.refusal()),
         };
         lookups.at(context, &|| game.space.position(position), |outside| {

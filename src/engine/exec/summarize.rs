@@ -25,11 +25,11 @@ pub struct Summary {
     pub columns: Vec<String>,
     keys: Vec<OfColumns>,
     /// Each with what a group starts from.
-    aggregates: Vec<(Source, Total)>,
+    aggregates: Vec<(AggregateInput, Total)>,
 }
 
 /// What an aggregate reads in each row.
-enum Source {
+enum AggregateInput {
     Row,
     Number(Operand),
     Cell(OfColumns),
@@ -46,7 +46,7 @@ enum Total {
     Mex(i64, BTreeSet<i64>),
 }
 
-fn aggregate(columns: &[String], column: &Column) -> Result<(Source, Total)> {
+fn aggregate(columns: &[String], column: &Column) -> Result<(AggregateInput, Total)> {
     let refusal = || {
         let help = "the aggregates are count(), distinct, sum, min, max and mex; to compute with them, add `|> select`";
         Error::input(format!("{} is no aggregate", quoted(column.typed.text))).at(&column.typed.span).with_help(help)
@@ -54,10 +54,10 @@ fn aggregate(columns: &[String], column: &Column) -> Result<(Source, Total)> {
     let Some(ExpressionKind::Call(name, arguments)) = column.expression.as_ref().map(|call| &call.kind) else {
         return Err(refusal());
     };
-    let number = || Operand::compile(columns, only_argument(name, arguments)?).map(Source::Number);
-    let cell = || OfColumns::compile(columns, only_argument(name, arguments)?).map(Source::Cell);
+    let number = || Operand::compile(columns, only_argument(name, arguments)?).map(AggregateInput::Number);
+    let cell = || OfColumns::compile(columns, only_argument(name, arguments)?).map(AggregateInput::Cell);
     Ok(match name.text.to_ascii_lowercase().as_str() {
-        "count" if arguments.is_empty() => (Source::Row, Total::Sum(BigInt::ZERO)),
+        "count" if arguments.is_empty() => (AggregateInput::Row, Total::Sum(BigInt::ZERO)),
         "count" => {
             let help = "write `count()` for all the rows, or `sum(CONDITION)` for those that meet one";
             return Err(Error::input("`count` takes no argument").at(&column.typed.span).with_help(help));
@@ -71,7 +71,7 @@ fn aggregate(columns: &[String], column: &Column) -> Result<(Source, Total)> {
     })
 }
 
-impl Source {
+impl AggregateInput {
     fn next(&mut self, row: BatchRow, control: &Control) -> Result<OwnedCell> {
         match self {
             Self::Row => Ok(OwnedCell::Integer(1)),
@@ -133,15 +133,15 @@ impl Summary {
 
     /// Reads every row of so many columns, and holds only the groups. With no keys there is one group, even of no rows.
     pub fn apply(self, mut rows: Stream, width: usize, control: &Control) -> Result<Stream> {
-        let (mut keys, (mut sources, starts)): (_, (Vec<_>, Vec<_>)) = (self.keys, self.aggregates.into_iter().unzip());
+        let (mut keys, (mut inputs, starts)): (_, (Vec<_>, Vec<_>)) = (self.keys, self.aggregates.into_iter().unzip());
         let mut groups = BTreeMap::from_iter(keys.is_empty().then(|| (Vec::new(), starts.clone())));
         let (mut next, mut held) = (Batch::new(width), 0);
         while rows(&mut next)? {
             control.check()?;
             let key = keys.iter_mut().map(|key| key.next(next.row(0), control)).collect::<Result<Vec<_>>>()?;
             let before = groups.len();
-            for (total, source) in groups.entry(key).or_insert_with(|| starts.clone()).iter_mut().zip(&mut sources) {
-                if total.add(source.next(next.row(0), control)?) {
+            for (total, input) in groups.entry(key).or_insert_with(|| starts.clone()).iter_mut().zip(&mut inputs) {
+                if total.add(input.next(next.row(0), control)?) {
                     held += 1;
                     require_growth(held, BYTES_A_CELL, "remembering the values that have come")?;
                 }

@@ -3,7 +3,8 @@
 use crate::base::block::BLOCK_LEN;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::machine::{parallel_map, require_memory};
+use crate::base::machine::require_memory;
+use crate::base::threads::parallel_map;
 use crate::store::codec::Packed;
 use crate::store::table::Table;
 

@@ -22,7 +22,7 @@ const STEPS_A_BLOCK: f64 = 500.0;
 const STEPS_A_ZERO: f64 = 3.0;
 
 /// The positions of value 0 in some levels, in rank order.
-struct Losses {
+struct Zeros {
     whole: Box<dyn Region>,
     reader: Reader,
     ranker: Arc<Ranker>,
@@ -63,7 +63,7 @@ pub fn within(
     let ranker = Arc::new(Ranker::new(&game.space, levels.end - 1)?);
     let has_mirrors =
         matches!(game.space.symmetry(), Symmetry::All) && !bounds.ascending && game.space.dimension(top) == 2;
-    Ok(Box::new(Losses { whole, reader: reader.clone(), ranker, ranks, zeros, has_mirrors }))
+    Ok(Box::new(Zeros { whole, reader: reader.clone(), ranker, ranks, zeros, has_mirrors }))
 }
 
 /// The ranks of a block's zeros.
@@ -80,7 +80,7 @@ fn zeros_of(reader: &Reader, index: u64) -> Result<Vec<u64>> {
     Ok(ranks)
 }
 
-impl Region for Losses {
+impl Region for Zeros {
     fn is_empty(&self) -> bool {
         self.whole.is_empty()
     }
@@ -92,7 +92,7 @@ impl Region for Losses {
     fn walk(&self) -> Box<dyn Walk> {
         let (reader, ranker, unread) = (self.reader.clone(), self.ranker.clone(), self.ranks.clone());
         let mirrors = self.has_mirrors.then(VecDeque::new);
-        Box::new(LossWalk { reader, ranker, unread, pending: Vec::new().into_iter(), mirrors, position: Vec::new() })
+        Box::new(ZeroWalk { reader, ranker, unread, pending: Vec::new().into_iter(), mirrors, position: Vec::new() })
     }
 
     fn draw(&self, random: &mut dyn RngCore) -> Option<Vec<u64>> {
@@ -100,7 +100,7 @@ impl Region for Losses {
     }
 }
 
-struct LossWalk {
+struct ZeroWalk {
     reader: Reader,
     ranker: Arc<Ranker>,
     unread: Range<u64>,
@@ -110,7 +110,7 @@ struct LossWalk {
     position: Vec<u64>,
 }
 
-impl Walk for LossWalk {
+impl Walk for ZeroWalk {
     fn step(&mut self) -> Step {
         let next = self.pending.as_slice().first().copied().or(self.unread.is_empty().then_some(u64::MAX));
         let is_due =

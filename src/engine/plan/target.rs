@@ -84,7 +84,7 @@ pub fn note_arithmetic(context: &Context, game: &Game, typed: &TypedTarget) {
 }
 
 impl Target {
-    /// Gives a typed its meaning, with `game` for the parts that name none.
+    /// Gives a typed target its meaning, with `game` for the parts that name none.
     pub fn bind(context: &Context, game: &Game, typed: &TypedTarget) -> Result<Self> {
         if let [(None, notation)] = &typed[..] {
             return Ok(Self::Single(Part { game: game.clone(), position: game.position(notation)? }));

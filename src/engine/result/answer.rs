@@ -78,7 +78,7 @@ impl Reply {
 }
 
 /// What a picture shows.
-pub enum Drawing {
+pub enum Depiction {
     /// The rows of a filter.
     Plot(Plot),
     /// A position.
@@ -87,7 +87,7 @@ pub enum Drawing {
 
 /// A plot, or a picture of a position. It displays as text.
 pub struct Picture {
-    pub(crate) drawing: Drawing,
+    pub(crate) depiction: Depiction,
     pub(crate) report: Arc<Report>,
 }
 
@@ -103,17 +103,17 @@ impl Picture {
     }
 
     pub(crate) fn text(&self, terminal: &Terminal) -> String {
-        match &self.drawing {
-            Drawing::Plot(plot) => figure::text(plot, terminal),
-            Drawing::Diagram(diagram) => figure::diagram_text(diagram, terminal.size.map(|[columns, _]| columns)),
+        match &self.depiction {
+            Depiction::Plot(plot) => figure::text(plot, terminal),
+            Depiction::Diagram(diagram) => figure::diagram_text(diagram, terminal.size.map(|[columns, _]| columns)),
         }
     }
 
     /// The bytes of a file that holds it.
     pub(crate) fn file(&self, format: Option<ImageFormat>) -> Result<Vec<u8>> {
-        match (&self.drawing, format) {
-            (Drawing::Plot(plot), Some(format)) => figure::image(plot, format),
-            (Drawing::Diagram(diagram), Some(format)) => figure::diagram_image(diagram, format),
+        match (&self.depiction, format) {
+            (Depiction::Plot(plot), Some(format)) => figure::image(plot, format),
+            (Depiction::Diagram(diagram), Some(format)) => figure::diagram_image(diagram, format),
             (_, None) => Ok(self.text(&Terminal::default()).into_bytes()),
         }
     }

@@ -9,14 +9,15 @@ use rustc_hash::FxHashMap;
 use super::coordinates::coordinates;
 use crate::base::block::BLOCK_LEN;
 use crate::base::control::Control;
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::Result;
 use crate::base::knowledge::Knowledge;
 use crate::base::limits::HORIZON;
 use crate::base::nimber::{Nimber, Outcome, Statistic};
 use crate::base::report::{Report, Source};
+use crate::base::threads::locked;
 use crate::engine::catalog::positions::StoredPositions;
 use crate::engine::catalog::reader::Reader;
-use crate::engine::catalog::tables::{Catalog, GameTable, locked};
+use crate::engine::catalog::tables::{Catalog, GameTable};
 use crate::game::Game;
 use crate::game::options::{GO_ON, completed};
 use crate::game::theory::Known;
@@ -36,7 +37,7 @@ const A_ROW: u64 = 1_000;
 type Parts = Vec<Vec<u64>>;
 
 /// What a search needs of the command that it serves.
-pub trait Command {
+pub trait Caller {
     fn control(&self) -> &Control;
     /// For work that has no end of its own.
     fn budgeted_share(&self) -> Control;
@@ -60,17 +61,10 @@ pub struct LoopySource {
     has_advised: bool,
 }
 
-/// A search needs no store.
-fn reader_of(catalog: &Catalog, game: &Game) -> Result<Option<Reader>> {
-    match Reader::recent(&catalog.table(game)) {
-        Err(error) if error.kind() == ErrorKind::Io => Ok(None),
-        reader => reader,
-    }
-}
-
 impl LoopySource {
     pub fn new(catalog: &Catalog, game: &Game, control: &Control) -> Result<Self> {
-        let (reader, stored) = (reader_of(catalog, game)?, StoredPositions::open(catalog, game, control)?);
+        let (reader, stored) =
+            (Reader::if_readable(&catalog.table(game))?, StoredPositions::open(catalog, game, control)?);
         Ok(Self {
             game: game.clone(),
             reader,
@@ -175,8 +169,8 @@ impl LoopySource {
     }
 
     /// The node of some parts, after a search that has met the need if the budget lets it.
-    fn searched(&mut self, command: &dyn Command, parts: &[Vec<u64>], need: Need) -> Result<(&LoopySearch, Node)> {
-        let control = &command.budgeted_share();
+    fn searched(&mut self, caller: &dyn Caller, parts: &[Vec<u64>], need: Need) -> Result<(&LoopySearch, Node)> {
+        let control = &caller.budgeted_share();
         let known = self
             .search
             .as_mut()
@@ -196,17 +190,17 @@ impl LoopySource {
     }
 
     /// What is proved of some positions side by side, as one.
-    pub fn verdict(&mut self, command: &dyn Command, parts: &[Vec<u64>]) -> Result<Verdict> {
+    pub fn verdict(&mut self, caller: &dyn Caller, parts: &[Vec<u64>]) -> Result<Verdict> {
         let stored = self.stored_verdict(parts)?;
         if stored.code().is_some() {
-            command.report().used(Source::Stored);
+            caller.report().used(Source::Stored);
             return Ok(stored);
         }
-        command.report().used(Source::Computed);
-        let (search, node) = self.searched(command, parts, Need::Value)?;
+        caller.report().used(Source::Computed);
+        let (search, node) = self.searched(caller, parts, Need::Value)?;
         let verdict = Some(search.verdict(node)).filter(|&verdict| verdict != Verdict::UNKNOWN).unwrap_or(stored);
         if verdict.code().is_none() && !std::mem::replace(&mut self.has_advised, true) {
-            command.control().note("play runs past what was searched, so not all is decided; `compute` looks further");
+            caller.control().note("play runs past what was searched, so not all is decided; `compute` looks further");
         }
         Ok(verdict)
     }
@@ -226,15 +220,15 @@ impl LoopySource {
     }
 
     /// What is known of some positions side by side.
-    pub fn known(&mut self, command: &dyn Command, positions: &[Position]) -> Result<Known> {
+    pub fn known(&mut self, caller: &dyn Caller, positions: &[Position]) -> Result<Known> {
         let Some(parts) = self.coordinates(positions) else { return Ok(Known::Outcome(Outcome::Unknown)) };
         let mut each = Vec::new();
         for parts in self.summands(parts) {
-            each.push(match self.verdict(command, &parts)? {
+            each.push(match self.verdict(caller, &parts)? {
                 Verdict::Value(value) => Known::Value(value.into()),
                 Verdict::Open(outcome) => Known::Outcome(outcome),
                 infinite => self
-                    .exits(command, &parts)?
+                    .exits(caller, &parts)?
                     .map_or(Known::Outcome(infinite.outcome(self.game.statistic)), Known::Infinite),
             });
         }
@@ -242,13 +236,13 @@ impl LoopySource {
     }
 
     /// The finite values of the options, if the game has Grundy values and those of all the options are known.
-    fn exits(&mut self, command: &dyn Command, parts: &[Vec<u64>]) -> Result<Option<Vec<Nimber>>> {
+    fn exits(&mut self, caller: &dyn Caller, parts: &[Vec<u64>]) -> Result<Option<Vec<Nimber>>> {
         if self.game.statistic.without_loops() != Statistic::Grundy {
             return Ok(None);
         }
         let (mut options, mut exits) = (Vec::new(), Vec::new());
         for place in 0..parts.len() {
-            completed(self.game.rules.options(&mut parts[place].clone(), command.control(), &mut |own| {
+            completed(self.game.rules.options(&mut parts[place].clone(), caller.control(), &mut |own| {
                 options.push(Vec::from_iter(
                     own.iter().map(|part| part.to_vec()).chain([&parts[..place], &parts[place + 1..]].concat()),
                 ));
@@ -257,7 +251,7 @@ impl LoopySource {
         }
         for mut option in options {
             option.iter_mut().for_each(|part| self.game.space.canonical(part));
-            match self.verdict(command, &option)? {
+            match self.verdict(caller, &option)? {
                 Verdict::Value(value) => exits.push(value),
                 Verdict::Draw | Verdict::Win => {}
                 Verdict::Open(_) => return Ok(None),
@@ -274,26 +268,24 @@ impl LoopySource {
     }
 
     /// The remoteness of some positions side by side, for the case that they are lost.
-    pub fn remoteness(&mut self, command: &dyn Command, positions: &[Position]) -> Result<Distance> {
+    pub fn remoteness(&mut self, caller: &dyn Caller, positions: &[Position]) -> Result<Distance> {
         let Some(parts) = self.coordinates(positions) else { return Ok([0, u32::MAX.into()]) };
         let stored = match self.game.remoteness_of_loopy() {
             Some(timed) if timed.statistic == self.game.statistic => self.stored_verdict(&parts)?,
-            Some(timed) if let Some(source) = command.loopy_source(&timed)? => {
-                locked(&source).stored_verdict(&parts)?
-            }
+            Some(timed) if let Some(source) = caller.loopy_source(&timed)? => locked(&source).stored_verdict(&parts)?,
             _ => Verdict::UNKNOWN,
         };
         if let Verdict::Value(moves) = stored {
             return Ok([moves.into(); 2]);
         }
-        self.searched(command, &parts, Need::Remoteness).map(|(search, node)| search.remoteness(node))
+        self.searched(caller, &parts, Need::Remoteness).map(|(search, node)| search.remoteness(node))
     }
 
     /// What a winner lowers in a sum that has these positions, if their values are known to be finite.
-    pub fn counter(&mut self, command: &dyn Command, positions: &[Position]) -> Result<Option<Distance>> {
+    pub fn counter(&mut self, caller: &dyn Caller, positions: &[Position]) -> Result<Option<Distance>> {
         let (Some(parts), mut total) = (self.coordinates(positions), [0; 2]) else { return Ok(None) };
         for parts in self.summands(parts) {
-            let (search, node) = self.searched(command, &parts, Need::Value)?;
+            let (search, node) = self.searched(caller, &parts, Need::Value)?;
             let Some([least, most]) = search.counter(node) else { return Ok(None) };
             total = [total[0] + least, total[1] + most];
         }
@@ -301,17 +293,17 @@ impl LoopySource {
     }
 
     /// Searches each part of a position as far as any search goes, and stores what is found.
-    pub fn compute(&mut self, command: &dyn Command, position: &Position) -> Result<()> {
+    pub fn compute(&mut self, caller: &dyn Caller, position: &Position) -> Result<()> {
         let parts = self.coordinates(std::slice::from_ref(position)).unwrap_or_default();
         if let [whole] = &self.summands(parts.clone())[..]
             && whole.len() > 1
         {
             let mut search = LoopySearch::new(&self.game, &whole[0], Trust::Tuned);
-            let node = search.node(whole, command.control())?;
-            search.settle_one(node, Need::Value, HORIZON.most as usize, command.control())?;
+            let node = search.node(whole, caller.control())?;
+            search.settle_one(node, Need::Value, HORIZON.most as usize, caller.control())?;
             (self.search, self.has_rows) = (Some(search), true);
             return Ok(());
         }
-        self.solve_rows(parts, true, command.control()).map(drop)
+        self.solve_rows(parts, true, caller.control()).map(drop)
     }
 }

@@ -1,6 +1,6 @@
 //! The theory of sums of heaps in misère play: the quotient where there is one, and otherwise search.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -9,6 +9,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::nimber::{Outcome, Statistic};
 use crate::base::report::Source;
+use crate::base::threads::locked;
 use crate::engine::catalog::quotients::Quotients;
 use crate::engine::context::Context;
 use crate::game::Game;
@@ -58,7 +59,7 @@ impl MiserePlay {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.state)
     }
 
     /// The quotient, after spending the budget on it if it does not cover these heaps and `may_extend`.

@@ -1,6 +1,6 @@
 //! The theory of `heaps(GAME,k)` and `heaps(GAME)`: the XOR of values from the table of single heaps.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -11,6 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::SUMMED_HEAP;
 use crate::base::machine::require_memory;
 use crate::base::report::Source;
+use crate::base::threads::locked;
 use crate::engine::catalog::reader::first_values;
 use crate::engine::context::Context;
 use crate::game::Game;
@@ -41,24 +42,24 @@ impl NormalPlay {
         Self { context: context.clone(), single, piles: pile_count(&*game.space), loaded: Mutex::default() }
     }
 
-    fn values_to(&self, heap: u64, access: Purpose) -> Result<Arc<HeapValues>> {
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+    fn values_to(&self, heap: u64, purpose: Purpose) -> Result<Arc<HeapValues>> {
+        let mut loaded = locked(&self.loaded);
         if let Some(values) = loaded.as_ref().filter(|values| values.covers(heap)) {
             return Ok(values.clone());
         }
-        Ok(loaded.insert(Arc::new(self.load(heap, access)?)).clone())
+        Ok(loaded.insert(Arc::new(self.load(heap, purpose)?)).clone())
     }
 
-    fn load(&self, heap: u64, access: Purpose) -> Result<HeapValues> {
+    fn load(&self, heap: u64, purpose: Purpose) -> Result<HeapValues> {
         let Self { context, single, .. } = self;
-        AccessPath::plan(context, single, heap, access)?.open(context)?;
+        AccessPath::plan(context, single, heap, purpose)?.open(context)?;
         let table = context.catalog.table(single);
         let manifest = table.recent_extent()?.manifest.clone();
         let count = match manifest.period {
             Some((start, length)) => start + length,
             None if heap >= manifest.values => return Err(self.refusal(heap)),
             // A scan asks for one heap after another.
-            None if access == Purpose::Lookup => manifest.values.min(2 * heap + 1),
+            None if purpose == Purpose::Lookup => manifest.values.min(2 * heap + 1),
             None => heap + 1,
         };
         context.report.used(if heap < manifest.values { Source::Stored } else { Source::ProvedPeriod });
@@ -100,7 +101,7 @@ impl Theory for NormalPlay {
     }
 
     fn quick_value(&self, position: &[u64]) -> Option<u64> {
-        let loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let loaded = locked(&self.loaded);
         let values = loaded.as_ref().filter(|values| position.iter().all(|&heap| values.covers(heap)))?;
         Some(values.of_sum(position) as u64)
     }

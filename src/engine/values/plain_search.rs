@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph_search::Occasion;
 use crate::base::control::Control;
-use crate::base::error::{ErrorKind, Result};
+use crate::base::error::Result;
 use crate::base::knowledge::Knowledge;
 use crate::base::nimber::Nimber;
 use crate::base::report::{Report, Source};
@@ -29,11 +29,7 @@ pub struct PlainSearcher {
 
 impl PlainSearcher {
     pub fn new(context: &Context, game: &Game, occasion: Occasion) -> Result<Self> {
-        let reader = match Reader::recent(&context.catalog.table(game)) {
-            // A search needs no store.
-            Err(error) if error.kind() == ErrorKind::Io => None,
-            reader => reader?,
-        };
+        let reader = Reader::if_readable(&context.catalog.table(game))?;
         let (stored, mut search) =
             (StoredPositions::open(&context.catalog, game, context.control())?, Search::new(game));
         if occasion == Occasion::Compute {

@@ -1,6 +1,6 @@
 //! Picking the source of each value: the table if it reaches, or else a theory, a stored position or a search.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -10,11 +10,11 @@ use super::graph_search::Occasion;
 use super::search::{self, Searcher, can_search};
 use super::theories::{self, Theories};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::threads::locked;
 
 use crate::base::report::Source;
 use crate::base::text::clipped;
 use crate::engine::catalog::reader::Reader;
-use crate::engine::catalog::tables::locked;
 use crate::engine::context::Context;
 use crate::game::Game;
 use crate::game::theory::Known;
@@ -229,7 +229,7 @@ impl Values {
 
     /// The value at the coordinates of a row that no table holds.
     pub fn searched_row(&self, position: &[u64]) -> Result<u64> {
-        let mut searcher = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut searcher = locked(&self.searcher);
         let searcher = match &mut *searcher {
             Some(searcher) => searcher,
             none => none.insert(Searcher::new(&self.context, &self.game, self.context.budgeted(), Occasion::Row)?),
@@ -241,7 +241,7 @@ impl Values {
     }
 
     fn with_searcher<T>(&self, ask: impl FnOnce(&mut Searcher) -> Result<Option<T>>) -> Result<Option<T>> {
-        let mut searcher = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut searcher = locked(&self.searcher);
         if searcher.is_none() && can_search(&self.game) {
             let allowance = search::allowance(&self.context, &self.game, &self.example);
             *searcher = Some(Searcher::new(&self.context, &self.game, allowance, Occasion::Lookup)?);

@@ -10,7 +10,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::knowledge::Knowledge;
 use crate::base::nimber::{Nimber, Outcome};
 use crate::base::report::Source;
-use crate::engine::catalog::tables::locked;
+use crate::base::threads::locked;
 use crate::engine::context::Context;
 use crate::game::Game;
 use crate::game::options::{GO_ON, Stop, completed};

@@ -5,8 +5,8 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::base::knowledge::Knowledge;
 use crate::base::limits::HORIZON;
-use crate::base::machine::cores;
 use crate::base::nimber::Nimber;
+use crate::base::threads::cores;
 use crate::game::Game;
 use crate::solve::graphs::{GraphSearch, Question};
 use crate::solve::loopy::search::{LoopySearch, Need};
@@ -17,13 +17,13 @@ use crate::solve::solver::Progress;
 use crate::space::graphs::graph::Graph;
 
 /// Checks one position after another. What it finds for one serves the next, so the small ones should come first.
-pub enum Checker {
+pub enum PositionChecker {
     Plain(Box<Search>),
     OnGraphs(Box<GraphSearch>),
     Loopy(Game, Box<LoopySearch>),
 }
 
-impl Checker {
+impl PositionChecker {
     /// For these positions. Those of a loopy game are searched now, and together.
     pub fn new(game: &Game, positions: &[(Vec<u64>, Knowledge)], trust: Trust, control: &Control) -> Result<Self> {
         if let Some((example, _)) = positions.last().filter(|_| game.is_loopy()) {

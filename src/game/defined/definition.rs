@@ -11,7 +11,7 @@ use crate::expr::argument::Argument;
 use crate::expr::canonical;
 use crate::expr::check::{check_definition, instantiate};
 use crate::expr::ruleset::Ruleset;
-use crate::game::recipe::Bundle;
+use crate::game::recipe::DefinitionTexts;
 use crate::game::registry;
 use crate::syntax::expression::is_keyword;
 use crate::syntax::lexer::on_one_line;
@@ -129,7 +129,7 @@ impl Definition {
 
     /// The names under which it may be kept once its own has other rules: its table's if it has just one, and its text's.
     pub fn hashes(&self) -> Vec<String> {
-        let texts = joined(self.bundle().texts.iter().map(|(text, _)| text), "\n");
+        let texts = joined(self.texts().commands.iter().map(|(text, _)| text), "\n");
         let of_text = format!("{TABLE_PREFIX}{}", short_hash(&texts));
         self.ruleset(&[]).ok().map(|rules| table_name(&rules)).into_iter().chain([of_text]).collect()
     }
@@ -204,16 +204,16 @@ impl Definition {
     }
 
     /// All that is needed to make this definition again.
-    pub fn bundle(&self) -> Bundle {
-        let mut bundle = Bundle { texts: Vec::new() };
-        self.add_to(&mut bundle);
-        bundle
+    pub fn texts(&self) -> DefinitionTexts {
+        let mut texts = DefinitionTexts { commands: Vec::new() };
+        self.add_to(&mut texts);
+        texts
     }
 
-    fn add_to(&self, bundle: &mut Bundle) -> u32 {
-        let lenders = self.lenders.iter().map(|lender| lender.add_to(bundle)).collect();
-        bundle.texts.push((self.text.clone(), lenders));
-        bundle.texts.len() as u32 - 1
+    fn add_to(&self, texts: &mut DefinitionTexts) -> u32 {
+        let lenders = self.lenders.iter().map(|lender| lender.add_to(texts)).collect();
+        texts.commands.push((self.text.clone(), lenders));
+        texts.commands.len() as u32 - 1
     }
 }
 
@@ -228,15 +228,15 @@ fn checked_name(typed: &Name) -> Result<String> {
     Ok(name)
 }
 
-impl Bundle {
+impl DefinitionTexts {
     /// The definition.
     pub fn open(&self) -> Result<Arc<Definition>> {
         let malformed = || Error::new(ErrorKind::Damaged, "a stored definition is not well formed");
-        if self.texts.len() as u64 > BORROWED.most + 1 {
+        if self.commands.len() as u64 > BORROWED.most + 1 {
             return Err(malformed());
         }
         let mut opened: Vec<Arc<Definition>> = Vec::new();
-        for (text, places) in &self.texts {
+        for (text, places) in &self.commands {
             let lenders: Option<Vec<_>> = places.iter().map(|&place| opened.get(place as usize).cloned()).collect();
             let definition = Definition::from_text(text, &lenders.ok_or_else(malformed)?);
             opened.push(Arc::new(definition.map_err(|error| error.within("in a stored definition"))?));

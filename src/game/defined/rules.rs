@@ -41,14 +41,14 @@ impl Defined {
             space: space_of(&ruleset),
             table: table_name(&ruleset),
             about: about(definition, &arguments, &ruleset.board),
-            recipe: Recipe { bundle: definition.bundle(), arguments },
+            recipe: Recipe { texts: definition.texts(), arguments },
             ruleset,
         })
     }
 
     /// The game of a stored recipe, which must give the rules that `table` is named after.
     pub fn of_table(table: &str, recipe: Recipe) -> Result<Self> {
-        let game = Self::new(&*recipe.bundle.open()?, recipe.arguments)?;
+        let game = Self::new(&*recipe.texts.open()?, recipe.arguments)?;
         if game.table != table {
             return Err(Error::new(
                 ErrorKind::Damaged,

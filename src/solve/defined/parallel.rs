@@ -5,8 +5,8 @@
 
 use super::quick::value_of_mex;
 use crate::base::error::Result;
-use crate::base::machine::{cores, parallel_map};
 use crate::base::nimber::{Nimber, Statistic};
+use crate::base::threads::{cores, parallel_map};
 use crate::expr::native::numbering::Numbering;
 use crate::expr::native::program::Program;
 use crate::expr::native::source::Source;

@@ -7,7 +7,7 @@ use super::table::{Node, Run};
 use super::window::Window;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::base::machine::cores;
+use crate::base::threads::cores;
 
 /// A smaller table does not repay a thread.
 const SMALLEST_RELAYED: usize = 1 << 16;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::block::BLOCK_LEN;
+use crate::store::encoding::checksum;
 use crate::store::manifest::Manifest;
 
 pub const MAGIC: &[u8; 8] = b"GRUNDARC";
@@ -36,13 +37,6 @@ pub struct ListedDocument {
     pub key: String,
     pub length: u64,
     pub checksum: u32,
-}
-
-/// The checksum of some parts, taken as one.
-pub fn checksum(parts: &[&[u8]]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    parts.iter().for_each(|part| hasher.update(part));
-    hasher.finalize()
 }
 
 /// The table and the place count, so that a block never passes for another.

@@ -5,10 +5,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
+use crate::base::threads::locked;
 use crate::store::documents::envelope::Topic;
 
 /// One thing in an archive.
@@ -39,7 +40,7 @@ impl Inspection {
     }
 
     fn verdicts(&self) -> MutexGuard<'_, BTreeMap<Item, Result<()>>> {
-        self.verdicts.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.verdicts)
     }
 
     /// The verdict on an item, which is reached once.

@@ -6,19 +6,19 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::contents::{
     Contents, HEAD, INDEX_LINE, LONGEST_BLOCK, ListedDocument, ListedTable, MAGIC, TAIL, VERSION, block_checksum,
-    checksum,
 };
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::{ARCHIVE_CONTENTS, DOCUMENT, DOCUMENT_KEY};
 use crate::base::text::{is_unprintable, printable, quoted};
+use crate::base::threads::locked;
 use crate::store::codec::Packed;
 use crate::store::documents::envelope::Topic;
-use crate::store::encoding::{decode_document, newer};
+use crate::store::encoding::{checksum, decode_document, newer};
 use crate::store::files::{WithPath, read_start};
 use crate::store::manifest::Manifest;
 
@@ -135,7 +135,7 @@ impl Archive {
     /// The caller has bounded the range.
     fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
         let mut bytes = vec![0; (range.end - range.start) as usize];
-        let mut source = self.source.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut source = locked(&self.source);
         source.seek(SeekFrom::Start(range.start)).and_then(|_| source.read_exact(&mut bytes)).reading(&self.path)?;
         Ok(bytes)
     }

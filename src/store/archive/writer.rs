@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use super::contents::{Contents, ListedDocument, ListedTable, MAGIC, VERSION, block_checksum, checksum};
+use super::contents::{Contents, ListedDocument, ListedTable, MAGIC, VERSION, block_checksum};
 use crate::base::error::{Error, Result};
 use crate::base::limits::ARCHIVE_CONTENTS;
 use crate::store::codec::Packed;
 use crate::store::documents::envelope::Topic;
-use crate::store::encoding::encode;
+use crate::store::encoding::{checksum, encode};
 use crate::store::manifest::Manifest;
 
 /// Takes tables, then documents. Only [`ArchiveWriter::finish`] makes what it has written an archive.

@@ -1,7 +1,7 @@
 //! A table in a database's folder. It is read from its one file or from sled, whichever holds it at that moment.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::checkpoint::LockedTable;
 use super::file::SmallTable;
@@ -13,6 +13,7 @@ use super::worker::{self, Pending, READ_GRACE, WRITE_GRACE, Worker};
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::machine::free_disk;
+use crate::base::threads::locked;
 use crate::store::backend::{Backend, Commit};
 use crate::store::codec::Packed;
 use crate::store::errors::{confirmed, dropped, lost_block};
@@ -50,7 +51,7 @@ impl Disk {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.state)
     }
 
     fn survey(&self) -> Result<(Manifest, Layout)> {

@@ -29,7 +29,7 @@ pub struct LockedTable {
     pub(super) place: Place,
     watchdog: Arc<Watchdog>,
     open: Option<(Tree, Manifest)>,
-    /// Set once the caller of the present job would rather not wait for the lock.
+    /// Set once the caller of the present task would rather not wait for the lock.
     pub is_unwanted: Arc<AtomicBool>,
 }
 

@@ -35,7 +35,7 @@ fn snapshot_end(tree: &Path) -> Result<Option<u64>> {
 }
 
 impl LogEnd {
-    /// Reads the log_end of the log in `tree`, which has `size` bytes. `None` if no segment is at risk.
+    /// Reads the end of the log in `tree`, which has `size` bytes. `None` if no segment is at risk.
     pub fn read(tree: &Path, size: u64) -> Result<Option<Self>> {
         let Some(end) = snapshot_end(tree)?.filter(|end| end % SEGMENT != 0) else { return Ok(None) };
         let start = end - end % SEGMENT;

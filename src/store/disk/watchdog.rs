@@ -4,11 +4,12 @@
 //! call is judged by the processor time of its thread, never by the clock.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::layout::retire_tree;
 use crate::base::machine::ThreadClock;
+use crate::base::threads::locked;
 use crate::store::lock::Lock;
 
 /// Where the system does not give a thread's processor time, a call may take this many times as long.
@@ -43,10 +44,10 @@ struct Call {
 
 impl Watchdog {
     fn shared(&self) -> MutexGuard<'_, Shared> {
-        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.shared)
     }
 
-    /// Names the calling thread as the one to watchdog.
+    /// Names the calling thread as the one to watch.
     pub fn attach(&self) {
         self.clock.get_or_init(ThreadClock::of_this_thread);
     }

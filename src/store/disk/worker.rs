@@ -1,7 +1,7 @@
 //! The thread that uses a table's files under its lock.
 //!
 //! Checkpoints run there beside the solver, and a slow disk or a loop in sled does not take the
-//! caller along. The thread keeps the lock until its job is done, whether or not anyone still
+//! caller along. The thread keeps the lock until its task is done, whether or not anyone still
 //! waits. It lets go when no work arrives, so an idle process blocks nobody.
 
 use std::sync::Arc;
@@ -24,7 +24,7 @@ const IDLE: Duration = Duration::from_millis(100);
 const POLL: Duration = Duration::from_millis(20);
 /// After so long, the caller is told that the disk is slow.
 const SLOW: Duration = Duration::from_secs(5);
-/// After Ctrl-C a job still waits this long for another process, so that finished work is kept.
+/// After Ctrl-C a task still waits this long for another process, so that finished work is kept.
 const QUEUE_GRACE: Duration = Duration::from_secs(1);
 
 /// How long a read goes on before Ctrl-C can leave it behind.
@@ -32,15 +32,15 @@ pub const READ_GRACE: Duration = Duration::from_millis(500);
 /// The same for a checkpoint, whose work would be lost if the process then ended.
 pub const WRITE_GRACE: Duration = Duration::from_secs(30);
 
-type Job = Box<dyn FnOnce(&mut LockedTable) + Send>;
+type Task = Box<dyn FnOnce(&mut LockedTable) + Send>;
 
 pub struct Worker {
-    jobs: Sender<Job>,
+    tasks: Sender<Task>,
     watchdog: Arc<Watchdog>,
     name: String,
 }
 
-/// A job's result, to come.
+/// A task's result, to come.
 pub struct Pending<R> {
     result: Receiver<Result<R>>,
     is_unwanted: Arc<AtomicBool>,
@@ -48,17 +48,17 @@ pub struct Pending<R> {
     name: String,
 }
 
-fn serve(mut locked: LockedTable, queue: &Receiver<Job>) {
+fn serve(mut locked: LockedTable, queue: &Receiver<Task>) {
     loop {
         match queue.recv_timeout(if locked.is_locked() { IDLE } else { Duration::MAX }) {
-            Ok(job) => job(&mut locked),
+            Ok(task) => task(&mut locked),
             Err(RecvTimeoutError::Timeout) => locked.release(),
             Err(RecvTimeoutError::Disconnected) => return,
         }
     }
 }
 
-/// Hands a job to a table's worker, which is started if there is none or it is lost.
+/// Hands a task to a table's worker, which is started if there is none or it is lost.
 pub fn submit<R: Send + 'static>(
     worker: &mut Option<Worker>,
     place: &Place,
@@ -80,14 +80,14 @@ impl Worker {
     fn start(place: &Place) -> Result<Self> {
         require_reserve(MEMORY, || format!("using the table of {}", place.name))?;
         let watchdog = Arc::<Watchdog>::default();
-        let (jobs, queue) = mpsc::channel::<Job>();
+        let (tasks, queue) = mpsc::channel::<Task>();
         let (locked, watched) = (LockedTable::new(place.clone(), watchdog.clone()), watchdog.clone());
         let thread = std::thread::Builder::new().name(THREAD.into()).spawn(move || {
             watched.attach();
             serve(locked, &queue);
         });
         thread.map_err(|cause| Error::io("start a thread for the store", &cause))?;
-        Ok(Self { jobs, watchdog, name: place.name.clone() })
+        Ok(Self { tasks, watchdog, name: place.name.clone() })
     }
 
     /// Whether its thread is caught in sled, and will take no more work.
@@ -107,23 +107,23 @@ impl Worker {
             watchdog: self.watchdog.clone(),
             name: self.name.clone(),
         };
-        let job = move |locked: &mut LockedTable| {
+        let task = move |locked: &mut LockedTable| {
             locked.is_unwanted = is_unwanted;
             let outcome = work(locked);
-            // sled remembers an error for as long as it is open, so the next job starts afresh.
+            // sled remembers an error for as long as it is open, so the next task starts afresh.
             if outcome.is_err() {
                 locked.release();
             }
             let _ = reply.send(outcome);
         };
         // If the thread is gone, so is the reply's sender, and the wait reports that.
-        let _ = self.jobs.send(Box::new(job));
+        let _ = self.tasks.send(Box::new(task));
         pending
     }
 }
 
 impl<R> Pending<R> {
-    /// Waits for the result, however slow the disk. After `grace`, cancelling leaves the job to finish alone.
+    /// Waits for the result, however slow the disk. After `grace`, cancelling leaves the task to finish alone.
     pub fn wait(self, grace: Duration, control: &Control) -> Result<R> {
         // Polls are counted, not timed, so that a suspended process does not wake to a false alarm.
         let (mut working, mut queuing) = (Duration::ZERO, Duration::ZERO);
@@ -178,7 +178,7 @@ mod tests {
         }
     }
 
-    /// A table's place with an empty tree, and a worker whose job makes `call` under the lock and then writes.
+    /// A table's place with an empty tree, and a worker whose task makes `call` under the lock and then writes.
     fn start(root: &std::path::Path, call: impl FnOnce() + Send + 'static) -> (Place, Worker, Pending<()>) {
         let place = Place::of(&Folder::new(root).unwrap(), "welter");
         let lock = Arc::new(Lock::acquire(&place.folder, "welter", || Ok(())).unwrap());

@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::limits::{DOCUMENT, DOCUMENT_KEY};
-use crate::store::encoding::newer;
+use crate::store::encoding::{self, newer};
 
 const MAGIC: &[u8; 8] = b"GRUNDOCU";
 /// No file is longer.
@@ -18,10 +18,7 @@ pub struct Envelope {
 
 /// The topic's name counts, so that a document from another collection never passes.
 fn checksum(topic: Topic, bytes: &[u8]) -> [u8; 4] {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(topic.name().as_bytes());
-    hasher.update(bytes);
-    hasher.finalize().to_le_bytes()
+    encoding::checksum(&[topic.name().as_bytes(), bytes]).to_le_bytes()
 }
 
 impl Envelope {

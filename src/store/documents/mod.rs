@@ -1,4 +1,4 @@
-//! What is stored besides tables: definitions, proofs, quotients and the values of single positions.
+//! What is stored besides tables: definitions, proofs and quotients.
 
 pub mod collection;
 pub(crate) mod envelope;

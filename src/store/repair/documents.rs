@@ -1,4 +1,4 @@
-//! Finding the damaged documents on a collection, and mending them from their other copies.
+//! Finding the damaged documents in a collection, and mending them from their other copies.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -63,16 +63,17 @@ impl Collection {
 
     /// Stores each sound document that lies under another's name in its own place, unless a later one is there.
     fn put_back_misplaced(&self) -> Result<()> {
-        let mut strays = Vec::new();
+        let mut misplaced = Vec::new();
         for name in self.names()? {
-            strays.extend(self.read(&name)?.faulty.into_iter().filter_map(|(file, stray)| Some((file, stray?))));
+            misplaced
+                .extend(self.read(&name)?.faulty.into_iter().filter_map(|(file, document)| Some((file, document?))));
         }
-        // Going home may overwrite another stray, so each is first kept where a crash cannot lose it.
-        let kept = strays.iter().map(|(file, _)| self.keep_copy(file)).collect::<Result<Vec<_>>>()?;
-        for (_, stray) in &strays {
-            if self.read(&escaped(&stray.key))?.document.is_none_or(|there| there.edition < stray.edition) {
-                self.write_twice(stray)?;
-                self.control.note(format!("the {} {} is back in its place", self.topic.noun(), quoted(&stray.key)));
+        // Going home may overwrite another of them, so each is first kept where a crash cannot lose it.
+        let kept = misplaced.iter().map(|(file, _)| self.keep_copy(file)).collect::<Result<Vec<_>>>()?;
+        for (_, document) in &misplaced {
+            if self.read(&escaped(&document.key))?.document.is_none_or(|there| there.edition < document.edition) {
+                self.write_twice(document)?;
+                self.control.note(format!("the {} {} is back in its place", self.topic.noun(), quoted(&document.key)));
             }
         }
         kept.iter().try_for_each(|file| remove(file))
@@ -91,7 +92,7 @@ impl Collection {
         Ok(kept)
     }
 
-    /// Moves a file off the collection to where a person can still look at it.
+    /// Moves a file out of the collection to where a person can still look at it.
     fn set_aside(&self, file: &Path) -> Result<PathBuf> {
         let kept = self.lost_path(file)?;
         rename(file, &kept)?;

@@ -37,8 +37,8 @@ pub fn status(folder: &Folder, control: &Control) -> Result<Status> {
     let (mut status, folder) = (Status::default(), &folder.uninspected());
     for listed in folder.tables()? {
         let name = printable(&listed.name);
-        if let Some(stray) = &listed.stray {
-            status.damage.push(damaged(&name, format_args!("its folder holds the table of {}", printable(stray))));
+        if let Some(misplaced) = &listed.misplaced {
+            status.damage.push(damaged(&name, format_args!("its folder holds the table of {}", printable(misplaced))));
             continue;
         }
         if listed.owner().is_some() {

@@ -124,12 +124,12 @@ fn only_the_rules_enter_the_canonical_text() {
 fn a_bundle_holds_each_version_that_is_borrowed() {
     let script = "define h on n { n-1 }\ndefine f on n { moves of h }\ndefine h on n { n-2 }\n\
                   define g on n { moves of h; moves of f; moves of mark }";
-    let mut bundle = defined(script).find("g").unwrap().unwrap().bundle();
-    let rules = bundle.open().unwrap().renamed("other").unwrap().ruleset(&[]).unwrap();
+    let mut texts = defined(script).find("g").unwrap().unwrap().texts();
+    let rules = texts.open().unwrap().renamed("other").unwrap().ruleset(&[]).unwrap();
     assert_eq!(options(&rules, &[8]).unwrap(), [[[6]], [[7]], [[7]], [[4]]]);
 
-    bundle.texts.last_mut().unwrap().1[0] = 99;
-    assert_eq!(bundle.open().unwrap_err().kind(), ErrorKind::Damaged);
+    texts.commands.last_mut().unwrap().1[0] = 99;
+    assert_eq!(texts.open().unwrap_err().kind(), ErrorKind::Damaged);
 }
 
 #[test]

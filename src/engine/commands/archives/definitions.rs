@@ -7,7 +7,7 @@ use crate::engine::catalog::definitions::StoredDefinitions;
 use crate::engine::catalog::games;
 use crate::engine::context::Context;
 use crate::game::defined::{Definition, Directory, TABLE_PREFIX};
-use crate::game::recipe::{Bundle, Recipe};
+use crate::game::recipe::{DefinitionTexts, Recipe};
 use crate::game::shipped;
 use crate::store::documents::collection::Topic;
 
@@ -37,8 +37,8 @@ pub fn leading_to(context: &Context, rules: &str) -> Result<Vec<String>> {
 
 /// Stores a definition from an archive. If its name means something else here, it gets the first free number.
 pub fn bring_in(context: &Context, archive: &Context, name: &str) -> Result<()> {
-    let Some(bundle) = archive.collection(Topic::Definitions).get::<Bundle>(name)? else { return Ok(()) };
-    let (definition, table) = (bundle.open()?, table_named(archive, name)?);
+    let Some(texts) = archive.collection(Topic::Definitions).get::<DefinitionTexts>(name)? else { return Ok(()) };
+    let (definition, table) = (texts.open()?, table_named(archive, name)?);
     if name.starts_with(TABLE_PREFIX) {
         return StoredDefinitions::of(context).keep_former(&definition).map(drop);
     }
@@ -66,12 +66,12 @@ fn numbered(name: &str, number: u64) -> String {
 
 /// Says whether `name` now has this definition. A name that has another, even a shipped one, is left alone.
 fn store_if_free(context: &Context, definition: &Definition, name: &str) -> Result<bool> {
-    let bundle = if name == definition.name { definition.bundle() } else { definition.renamed(name)?.bundle() };
+    let texts = if name == definition.name { definition.texts() } else { definition.renamed(name)?.texts() };
     let mut has_it = false;
-    context.collection(Topic::Definitions).update(name, |own: Option<Bundle>| {
+    context.collection(Topic::Definitions).update(name, |own: Option<DefinitionTexts>| {
         let is_free = own.is_none() && shipped::find(name).is_none();
-        has_it = is_free || own.as_ref() == Some(&bundle);
-        Ok(is_free.then_some(bundle))
+        has_it = is_free || own.as_ref() == Some(&texts);
+        Ok(is_free.then_some(texts))
     })?;
     Ok(has_it)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::positions;
-use super::spot_check::{self, Verdict};
+use super::spot_check::{self, SpotCheck};
 use crate::base::budget::USUAL_SECONDS;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -16,7 +16,7 @@ use crate::engine::context::Context;
 use crate::engine::values::build::level_holding;
 use crate::game::Game;
 use crate::game::defined::plain_table;
-use crate::game::recipe::Bundle;
+use crate::game::recipe::DefinitionTexts;
 use crate::solve::misere::stored::StoredQuotient;
 use crate::space::rank::Ranker;
 use crate::store::archive::inspection::{Inspector, Item};
@@ -96,8 +96,8 @@ fn inspect_table(archive: &Context, name: &str) -> Result<()> {
         return Err(Error::input("it has more values than the game has positions"));
     }
     match spot_check::check(&archive.catalog.table(&game), archive.control())? {
-        Verdict::Right => Ok(()),
-        Verdict::RightInPart { solved, sampled } => {
+        SpotCheck::Right => Ok(()),
+        SpotCheck::RightInPart { solved, sampled } => {
             let (solved, values, sampled) = (grouped(solved), counted(values, "value"), grouped(sampled));
             archive.control().note(format!(
                 "of the archive's {values} of {game}, the first {solved} and {sampled} others agree with the rules; \
@@ -105,10 +105,10 @@ fn inspect_table(archive: &Context, name: &str) -> Result<()> {
             ));
             Ok(())
         }
-        Verdict::WrongValue(rank) => {
+        SpotCheck::WrongValue(rank) => {
             Err(Error::input(format!("the rules contradict it at {}", position_at(&game, rank)?)))
         }
-        Verdict::WrongPeriod => Err(Error::input("the rules do not prove its period")),
+        SpotCheck::WrongPeriod => Err(Error::input("the rules do not prove its period")),
     }
 }
 
@@ -119,7 +119,7 @@ fn inspect_document(archive: &Context, topic: Topic, key: &str) -> Result<()> {
     }
     let game = || game_of(archive, key.split(' ').next().unwrap_or(key));
     match topic {
-        Topic::Definitions => match collection.get::<Bundle>(key)?.map(|bundle| bundle.open()).transpose()? {
+        Topic::Definitions => match collection.get::<DefinitionTexts>(key)?.map(|texts| texts.open()).transpose()? {
             Some(definition) if definition.answers_to(key) => Ok(()),
             _ => Err(Error::input("it defines another name")),
         },

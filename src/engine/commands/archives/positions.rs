@@ -7,7 +7,7 @@ use crate::base::text::{clipped, counted, grouped};
 use crate::engine::catalog::positions::coordinates_at;
 use crate::engine::context::Context;
 use crate::engine::values::search::can_search;
-use crate::engine::values::stored_check::Checker;
+use crate::engine::values::stored_check::PositionChecker;
 use crate::game::Game;
 use crate::solve::method::Trust;
 use crate::store::documents::collection::Topic;
@@ -37,7 +37,7 @@ pub fn inspect(archive: &Context, game: &Game, key: &str) -> Result<()> {
     }
     positions.sort_by_key(|(position, known)| (known.cost(), game.space.level(position)));
     let control = archive.control().within(Budget::new(4.0 * MOMENT));
-    let mut checker = Checker::new(game, &positions, Trust::Tuned, &control)?;
+    let mut checker = PositionChecker::new(game, &positions, Trust::Tuned, &control)?;
     for (checked, (position, known)) in positions.iter().enumerate() {
         // The rules of a built-in game are not made for the largest piles.
         let is_walked = game.is_defined() || game.space.level(position) < 1 << 20;

@@ -35,7 +35,7 @@ const SAMPLES: usize = 1_000;
 
 /// What a check of a table shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum SpotCheck {
     /// Every value is right.
     Right,
     /// So many values from the start are right, and so many samples after them.
@@ -47,16 +47,16 @@ pub enum Verdict {
 }
 
 /// Checks values, and proves the period, if there is one, from the rules alone.
-pub fn check(stored: &Arc<GameTable>, control: &Control) -> Result<Verdict> {
+pub fn check(stored: &Arc<GameTable>, control: &Control) -> Result<SpotCheck> {
     let (game, manifest) = (&stored.game, stored.table.manifest()?);
     // A period answers at every heap, so each value that its proof uses is found again, whatever that costs.
     let solved = affordable_start(game, manifest.values).max(values_under_period(stored, &manifest));
     if let Some(rank) = wrong_values(stored, &manifest, solved, Trust::Tuned, control)?.first {
-        return Ok(Verdict::WrongValue(rank));
+        return Ok(SpotCheck::WrongValue(rank));
     } else if has_wrong_period(stored, &manifest)? {
-        return Ok(Verdict::WrongPeriod);
+        return Ok(SpotCheck::WrongPeriod);
     }
-    if solved == manifest.values { Ok(Verdict::Right) } else { sample(stored, solved, control) }
+    if solved == manifest.values { Ok(SpotCheck::Right) } else { sample(stored, solved, control) }
 }
 
 /// How many of the first `values` values can be solved in a moment.
@@ -70,7 +70,7 @@ fn affordable_start(game: &Game, values: u64) -> u64 {
 }
 
 /// Tries positions from rank `solved` on, the last one first.
-fn sample(stored: &Arc<GameTable>, solved: u64, control: &Control) -> Result<Verdict> {
+fn sample(stored: &Arc<GameTable>, solved: u64, control: &Control) -> Result<SpotCheck> {
     let (game, extent, mut sampled) = (&stored.game, stored.extent()?, 0);
     // Only Grundy values of parts add up to that of their sum, and a draw cannot be told from its options alone.
     let follows_from_options = (!game.rules.splits() || game.statistic.is_additive()) && !game.is_loopy();
@@ -86,7 +86,7 @@ fn sample(stored: &Arc<GameTable>, solved: u64, control: &Control) -> Result<Ver
             control.tick("checking", sampled, SAMPLES as u64)?;
             let mut position = ranker.unrank(rank);
             match value_by_options(game, &mut position, &mut reader, control)? {
-                Some(value) if value != reader.value(&position)? => return Ok(Verdict::WrongValue(rank)),
+                Some(value) if value != reader.value(&position)? => return Ok(SpotCheck::WrongValue(rank)),
                 Some(_) => sampled += 1,
                 None => {}
             }
@@ -95,7 +95,7 @@ fn sample(stored: &Arc<GameTable>, solved: u64, control: &Control) -> Result<Ver
             }
         }
     }
-    Ok(Verdict::RightInPart { solved, sampled })
+    Ok(SpotCheck::RightInPart { solved, sampled })
 }
 
 /// The value that follows from those of the options, unless they are too many or some lie past the table.

@@ -8,7 +8,7 @@ use crate::base::batch::Batch;
 use crate::base::control::{Control, Observer};
 use crate::base::error::{Error, Result};
 use crate::base::report::Report;
-use crate::engine::catalog::tables::locked;
+use crate::base::threads::locked;
 use crate::engine::context::Context;
 use crate::engine::frontend::Unattended;
 use crate::engine::plan::setting::Setting;

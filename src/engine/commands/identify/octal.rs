@@ -17,21 +17,21 @@ pub const HEAPS: usize = 1_000;
 const VARIANTS: usize = 16;
 
 /// A set of values.
-type Values = u128;
+type ValueSet = u128;
 
 /// One bit of one digit.
 struct Move {
     taken: usize,
     bit: u8,
     /// For each heap, the values of the options that it gives.
-    reaches: Vec<Values>,
+    reaches: Vec<ValueSet>,
 }
 
 impl Move {
     /// `None` if the values rule it out.
     fn allowed(taken: usize, bit: u8, values: &[u8]) -> Option<Self> {
         let of_heap = |heap: usize| {
-            let options: Values = match heap.checked_sub(taken) {
+            let options: ValueSet = match heap.checked_sub(taken) {
                 Some(0) if bit == CLEARS => 1,
                 Some(left @ 1..) if bit == SHRINKS => 1 << values[left],
                 Some(left) if bit == SPLITS => {
@@ -48,7 +48,7 @@ impl Move {
 /// Whether these moves reach, from every heap, every value below its own.
 fn suffice(moves: &[&Move], values: &[u8]) -> bool {
     values.iter().enumerate().all(|(heap, &value)| {
-        let reached: Values = moves.iter().fold(0, |set, kind| set | kind.reaches[heap]);
+        let reached: ValueSet = moves.iter().fold(0, |set, kind| set | kind.reaches[heap]);
         reached.trailing_ones() >= u32::from(value)
     })
 }
@@ -81,7 +81,7 @@ fn variants(all: Vec<&Move>, length: usize, values: &[u8]) -> Vec<String> {
 
 /// The shortest codes that give heaps 0, 1, 2, … these values, if they have more than three digits.
 pub fn long_codes(values: &[i64]) -> Vec<String> {
-    let small = |&value: &i64| u8::try_from(value).ok().filter(|&value| u32::from(value) < Values::BITS);
+    let small = |&value: &i64| u8::try_from(value).ok().filter(|&value| u32::from(value) < ValueSet::BITS);
     let values: Vec<u8> = values.iter().take(HEAPS).map_while(small).collect();
     let mut moves: Vec<Move> = Move::allowed(0, SPLITS, &values).into_iter().collect();
     for length in 1..=LONGEST.min(values.len() / VALUES_PER_DIGIT) {

@@ -108,7 +108,7 @@ impl Stated {
         self.game().into_iter().chain(self.names.games.iter().map(|(_, game)| game)).collect()
     }
 
-    /// Proves or refutes it, with the proofs on `collection` for the values that it looks up.
+    /// Proves or refutes it, with the proofs in `collection` for the values that it looks up.
     ///
     /// `choose` picks the base. An error of the kind `Limit` is the reason for `unknown`.
     pub fn decide(

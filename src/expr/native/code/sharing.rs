@@ -5,7 +5,7 @@
 
 use std::hash::BuildHasher;
 use std::num::NonZeroUsize;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Function, Inst, InstBuilder, InstructionData, Opcode};
@@ -14,6 +14,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::compiled::Compiled;
 use super::emitter::TRUSTED;
+use crate::base::threads::locked;
 
 /// The code for so many shapes is kept.
 const KEPT: NonZeroUsize = NonZeroUsize::new(64).unwrap();
@@ -61,7 +62,7 @@ fn compile(shape: &Function, places: &[Inst], inlined: &[Option<i64>]) -> Option
 
 /// Code for a function, and the constants to run it with. Unless it `may_be_general`, it has them all inlined.
 pub fn code_for(mut shape: Function, may_be_general: bool) -> Option<(Arc<Compiled>, Vec<i64>)> {
-    let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    let recent = || locked(&RECENT);
     let (places, constants) = take_constants(&mut shape);
     let key = FxBuildHasher.hash_one(&shape.stencil);
     let earlier = recent().get(&key).cloned().filter(|earlier| may_be_general && earlier.shape == shape);
