@@ -21,7 +21,7 @@ mod shapes;
 mod store;
 mod welter;
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use measure::Report;
 
@@ -66,9 +66,21 @@ fn main() -> ExitCode {
         eprintln!("there is no suite {unknown}; there are {:?}", Vec::from_iter(SUITES.iter().map(|(suite, _)| suite)));
         return ExitCode::FAILURE;
     }
-    let mut report = Report::start();
-    for (_, suite) in SUITES.iter().filter(|(suite, _)| named.is_empty() || named.iter().any(|name| name == suite)) {
-        suite(&mut report);
-    }
-    ExitCode::from(u8::from(report.failures > 0))
+    let chosen = SUITES.iter().filter(|(suite, _)| named.is_empty() || named.iter().any(|name| name == suite));
+    let failures = match Vec::from_iter(chosen)[..] {
+        [(_, suite)] => {
+            let mut report = Report::start();
+            suite(&mut report);
+            report.failures
+        }
+        ref several => several.iter().filter(|(name, _)| !passes_by_itself(name)).count(),
+    };
+    ExitCode::from(u8::from(failures > 0))
+}
+
+/// Runs a suite in a process of its own, as memory that an earlier one holds would count in the peaks of its children.
+fn passes_by_itself(suite: &str) -> bool {
+    println!("\n{suite}\n");
+    let benchmark = std::env::current_exe().expect("it has a file");
+    Command::new(benchmark).arg(suite).status().expect("it starts").success()
 }

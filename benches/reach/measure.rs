@@ -33,6 +33,10 @@ pub fn by_turns(runs: usize, mut round: impl FnMut() -> [f64; 2]) -> [f64; 2] {
 
 /// The seconds from a process's start to its exit, and its peak memory in MiB. Its output is discarded.
 pub fn process(command: &mut Command) -> (f64, f64) {
+    // Linux starts a child's peak at its parent's, so that of an earlier peer must be forgotten.
+    if cfg!(target_os = "linux") {
+        fs::write("/proc/self/clear_refs", "5").expect("the peak is reset");
+    }
     let (time, used) = seconds(|| command.stdout(Stdio::null()).spawn().expect("it starts").wait4().expect("it ends"));
     assert!(used.status.success(), "{command:?} failed");
     (time, used.rusage.maxrss as f64 / MIB)
