@@ -21,7 +21,6 @@ use crate::syntax::tree::{Expression, ExpressionKind, Name};
 pub type Lookup<'a> = dyn Fn(Option<&str>, Option<&[i64]>, &[i64]) -> Result<i64> + 'a;
 
 /// What an expression may need beyond its row.
-#[derive(Clone, Copy)]
 pub struct Outside<'a> {
     /// The values of other positions, where they can be had.
     pub lookup: Option<&'a Lookup<'a>>,
@@ -110,7 +109,7 @@ impl Computed {
 
     /// Overflow and division by zero are errors.
     #[inline]
-    pub fn value(&self, fields: &Fields, outside: Outside) -> Result<i64> {
+    pub fn value(&self, fields: &Fields, outside: &Outside) -> Result<i64> {
         if self.lacks_value(fields) {
             return Err(Error::input("some row has no value to compute with")
                 .with_help("leave those out, with `value>=0` in the filter"));
@@ -178,7 +177,7 @@ impl Scope for FieldScope<'_> {
 
 struct RowHost<'a> {
     computed: &'a Computed,
-    outside: Outside<'a>,
+    outside: &'a Outside<'a>,
 }
 
 impl Host for RowHost<'_> {

@@ -77,7 +77,7 @@ impl Criteria {
 
     /// The other tests, but for the claim.
     #[inline]
-    pub fn admits_row(&self, fields: &Fields, outside: Outside) -> Result<bool> {
+    pub fn admits_row(&self, fields: &Fields, outside: &Outside) -> Result<bool> {
         if !self.value.contains(fields[Field::Value.slot()] as u64)
             || !self.selection.meets_predicate(fields, outside)?
         {
@@ -87,7 +87,7 @@ impl Criteria {
     }
 
     /// Whether no lexicographically smaller image passes the filter too.
-    fn leads_its_class(&self, symmetry: &Symmetry, fields: &Fields, outside: Outside) -> Result<bool> {
+    fn leads_its_class(&self, symmetry: &Symmetry, fields: &Fields, outside: &Outside) -> Result<bool> {
         let piles = &piles_of(fields)[..self.piles];
         if self.symmetric {
             return Ok(piles.is_sorted());

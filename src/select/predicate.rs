@@ -53,7 +53,7 @@ impl Predicate {
 
     /// Overflow and division by zero are errors.
     #[inline]
-    pub fn holds(&self, fields: &Fields, outside: Outside) -> Result<bool> {
+    pub fn holds(&self, fields: &Fields, outside: &Outside) -> Result<bool> {
         Ok(self.computed.value(fields, outside)? != 0)
     }
 }

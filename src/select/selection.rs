@@ -142,7 +142,7 @@ impl Selection {
 
     /// True also if there is no `where`.
     #[inline]
-    pub fn meets_predicate(&self, fields: &Fields, outside: Outside) -> Result<bool> {
+    pub fn meets_predicate(&self, fields: &Fields, outside: &Outside) -> Result<bool> {
         // Every row of a scan comes here, and `map_or` is not inlined.
         let Some(predicate) = &self.predicate else { return Ok(true) };
         predicate.holds(fields, outside)
@@ -150,8 +150,9 @@ impl Selection {
 
     /// True also if there is no claim.
     #[inline]
-    pub fn breaks_claim(&self, fields: &Fields, outside: Outside) -> Result<bool> {
-        self.claim.as_ref().map_or(Ok(true), |claim| claim.holds(fields, outside).map(|holds| !holds))
+    pub fn breaks_claim(&self, fields: &Fields, outside: &Outside) -> Result<bool> {
+        let Some(claim) = &self.claim else { return Ok(true) };
+        Ok(!claim.holds(fields, outside)?)
     }
 
     /// Whether a word in ASCII matches every pattern.

@@ -78,7 +78,7 @@ impl Grouping {
             let mut fields = NO_FIELDS;
             for (numbers, count) in matches.tally(&named)? {
                 named.iter().zip(numbers).for_each(|(field, number)| fields[field.slot()] = number);
-                add(keys.iter().map(|key| key.value(&fields, Outside::of(context.control()))).collect(), count)?;
+                add(keys.iter().map(|key| key.value(&fields, &Outside::of(context.control()))).collect(), count)?;
             }
             return Ok(groups);
         }
@@ -86,7 +86,7 @@ impl Grouping {
         while rows.advance()? {
             context.control().check()?;
             let fields = rows.fields()?;
-            let key = |outside: Outside| keys.iter().map(|key| key.value(&fields, outside)).collect();
+            let key = |outside: &Outside| keys.iter().map(|key| key.value(&fields, outside)).collect();
             add(lookups.at(context, &|| rows.found().0, key), 1u8.into())?;
         }
         Ok(groups)

@@ -56,7 +56,7 @@ impl Axis {
         }
     }
 
-    fn of(&self, fields: &Fields, outside: Outside) -> Result<i64> {
+    fn of(&self, fields: &Fields, outside: &Outside) -> Result<i64> {
         match &self.key {
             Key::Field(field) => Ok(fields[field.slot()]),
             Key::Computed(computed) => computed.value(fields, outside),
@@ -114,7 +114,7 @@ fn gather(context: &Context, mut positions: Box<dyn Cursor>, axes: &[Axis; 2], l
     while positions.advance()? {
         context.control().check()?;
         let (fields, (position, value)) = (positions.fields()?, positions.found());
-        let place = |outside: Outside| axes.each_ref().map(|axis| axis.of(&fields, outside));
+        let place = |outside: &Outside| axes.each_ref().map(|axis| axis.of(&fields, outside));
         let [row, column] = lookups.at(context, &|| position.clone(), place);
         let (row, column) = (row?, column?);
         grid.columns.insert(column);

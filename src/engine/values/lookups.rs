@@ -94,12 +94,12 @@ impl Lookups {
 
     /// Evaluates expressions at one row, whose position `row` gives.
     #[inline]
-    pub fn at<T>(&self, context: &Context, row: &dyn Fn() -> Position, evaluate: impl FnOnce(Outside) -> T) -> T {
+    pub fn at<T>(&self, context: &Context, row: &dyn Fn() -> Position, evaluate: impl FnOnce(&Outside) -> T) -> T {
         let lookup = |name: Option<&str>, position: Option<&[i64]>, fields: &[i64]| {
             self.value(context, name, position, fields, row)
         };
         let position = || numbers_of(&self.games[0].game, &row());
-        evaluate(Outside { lookup: Some(&lookup), position: Some(&position), control: context.control() })
+        evaluate(&Outside { lookup: Some(&lookup), position: Some(&position), control: context.control() })
     }
 
     fn value(

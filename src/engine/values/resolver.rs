@@ -290,13 +290,17 @@ impl Values {
     }
 
     /// The value at some coordinates up to the level, or `None` if only the outcome is known and the mover wins.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, position: &[u64]) -> Result<Option<u64>> {
         match &mut self.origin {
             Origin::Table(reader) => Ok(Some(reader.value(position)?.into())),
             Origin::Theories(_) => self.value_by_theory(position),
-            Origin::Loopy => self.exact(&self.game.space.position(position)).map(|value| value.to_u64()),
+            Origin::Loopy => self.loopy_value(position),
         }
+    }
+
+    fn loopy_value(&mut self, position: &[u64]) -> Result<Option<u64>> {
+        Ok(self.exact(&self.game.space.position(position))?.to_u64())
     }
 
     fn value_by_theory(&mut self, position: &[u64]) -> Result<Option<u64>> {

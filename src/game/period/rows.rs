@@ -101,7 +101,7 @@ impl PeriodicRows {
         for (value, count) in rows.counts_by_value().into_iter().enumerate() {
             fields[Field::Value.slot()] = value as i64;
             let is_wanted = !count.is_zero() && wanted.contains(value as u64);
-            passes.push(is_wanted && selection.meets_predicate(&fields, Outside::of(request.control))?);
+            passes.push(is_wanted && selection.meets_predicate(&fields, &Outside::of(request.control))?);
         }
         let heaps = (0..).zip(&rows.cycle.values);
         rows.passing = heaps.filter(|&(_, &value)| passes[value as usize]).map(|(heap, _)| heap).collect();

@@ -112,7 +112,7 @@ impl Pairs {
         let admitted = match self.fields(&piles) {
             Ok(fields) => {
                 self.criteria.admits_position(&fields)
-                    && self.criteria.admits_row(&fields, Outside::of(&self.control))?
+                    && self.criteria.admits_row(&fields, &Outside::of(&self.control))?
             }
             Err(error) if self.selection.predicate.is_some() => return Err(error),
             Err(_) => {

@@ -35,7 +35,7 @@ pub struct Verdicts {
 
 /// Tries every popcount, and every value below `values`.
 pub fn verdicts(selection: &Selection, length: usize, values: usize, control: &Control) -> Result<Verdicts> {
-    let outside = Outside::of(control);
+    let outside = &Outside::of(control);
     let narrowed = selection.narrowed();
     let (popcounts, wanted) = (narrowed.range(Field::Popcount), narrowed.range(Field::Value));
     let wanted: Vec<bool> = (0..values as u64).map(|value| wanted.contains(value)).collect();
