@@ -46,8 +46,7 @@ pub fn can_guess_from(sample: &Sample) -> bool {
 /// where those are 0.
 pub fn guesses(sample: &Sample, of_values: bool, shapes: Shapes, control: &Control) -> Result<Vec<String>> {
     let moduli = moduli::of(sample, of_values);
-    let in_view = |view: View| {
-        let view = &view;
+    let in_view = |view: &View| {
         let mut pool = Pool::new(view, &moduli, shapes);
         if of_values {
             let found = if view.has_images() { None } else { values::formula(view, &pool, LONGEST, control)? };
@@ -58,8 +57,8 @@ pub fn guesses(sample: &Sample, of_values: bool, shapes: Shapes, control: &Contr
         let found = Coverer::new(view, &pool, control).either_way(&lost, &lost.complement(), LONGEST)?;
         Ok(found.iter().map(|text| format!("value=0 iff {}", view.framed(text))).collect())
     };
-    let mut claims =
-        parallel_map(View::all(sample), in_view).into_iter().collect::<Result<Vec<Vec<String>>>>()?.concat();
+    let by_view = parallel_map(View::all(sample), |view| in_view(&view));
+    let mut claims = by_view.into_iter().collect::<Result<Vec<Vec<String>>>>()?.concat();
     // An earlier case may keep 0 away from `valuation`. If none does, this form fails when it is tested.
     claims.extend(claims.iter().map(|claim| pool::without_guards(claim, sample)).collect::<Vec<_>>());
     claims.sort_by_cached_key(|claim| (condition::burden(claim), claim.clone()));

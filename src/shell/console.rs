@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anstyle::{Ansi256Color, Style};
@@ -103,14 +103,10 @@ impl Console {
         result
     }
 
-    fn progress_state(&self) -> MutexGuard<'_, Progress> {
-        locked(&self.progress)
-    }
-
     /// Takes the bar off the screen. It comes back if the work goes on in silence.
     pub fn clear_progress(&self) {
         if self.is_terminal {
-            let mut progress = self.progress_state();
+            let mut progress = locked(&self.progress);
             progress.quiet_since = Instant::now();
             progress.bar.take().inspect(|(_, bar)| bar.finish_and_clear());
         }
@@ -156,7 +152,7 @@ impl Observer for Console {
         if !self.is_terminal {
             return;
         }
-        let mut progress = self.progress_state();
+        let mut progress = locked(&self.progress);
         match &progress.bar {
             Some((shown, bar)) if shown == task => {
                 if bar.length() != Some(total) {

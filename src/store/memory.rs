@@ -1,7 +1,7 @@
 //! A table that goes on in memory from where a stored one ends, in a read-only database or a family's member.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Mutex;
 
 use super::backend::{Backend, Commit};
 use super::codec::Packed;
@@ -27,19 +27,15 @@ impl Memory {
         let added = Mutex::new(Added { manifest: stored.manifest()?, blocks: BTreeMap::new() });
         Ok(Self { stored, added, control: control.clone() })
     }
-
-    fn added(&self) -> MutexGuard<'_, Added> {
-        locked(&self.added)
-    }
 }
 
 impl Backend for Memory {
     fn manifest(&self) -> Result<Manifest> {
-        Ok(self.added().manifest.clone())
+        Ok(locked(&self.added).manifest.clone())
     }
 
     fn block(&self, index: u64, count: usize) -> Result<Packed> {
-        let added = self.added().blocks.get(&index).cloned();
+        let added = locked(&self.added).blocks.get(&index).cloned();
         added.map_or_else(|| self.stored.block(index, count), Ok)
     }
 
@@ -48,7 +44,7 @@ impl Backend for Memory {
     }
 
     fn commit(&self, blocks: Vec<Packed>, period: Option<(u64, u64)>) -> Result<Commit> {
-        let Added { manifest, blocks: added } = &mut *self.added();
+        let Added { manifest, blocks: added } = &mut *locked(&self.added);
         if added.is_empty() && !blocks.is_empty() {
             self.control
                 .note(format!("the database is read-only, so new values of {} are kept only in memory", manifest.name));
@@ -77,7 +73,7 @@ impl Backend for Memory {
     }
 
     fn held_bytes(&self) -> usize {
-        self.stored.held_bytes() + self.added().blocks.values().map(|block| block.bytes.len()).sum::<usize>()
+        self.stored.held_bytes() + locked(&self.added).blocks.values().map(|block| block.bytes.len()).sum::<usize>()
     }
 
     fn release(&self, waits: bool) {

@@ -1,6 +1,6 @@
 //! A table as its readers see it: a manifest and a cache of blocks, over some backend.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
@@ -109,33 +109,29 @@ impl Table {
 
     /// The bytes of the blocks that it holds in memory.
     pub fn cached_bytes(&self) -> usize {
-        self.backend.held_bytes() + self.cache().bytes
-    }
-
-    fn cache(&self) -> MutexGuard<'_, Cache> {
-        locked(&self.cache)
+        self.backend.held_bytes() + locked(&self.cache).bytes
     }
 
     /// The manifest as it is now.
     pub fn manifest(&self) -> Result<Arc<Manifest>> {
         let manifest = self.backend.manifest().map(Arc::new);
-        self.cache().manifest = manifest.as_ref().ok().cloned();
+        locked(&self.cache).manifest = manifest.as_ref().ok().cloned();
         manifest
     }
 
     /// The manifest as it was when last read, if that was since the last [`Table::release`].
     pub fn recent_manifest(&self) -> Result<Arc<Manifest>> {
-        let recent = self.cache().manifest.clone();
+        let recent = locked(&self.cache).manifest.clone();
         recent.map_or_else(|| self.manifest(), Ok)
     }
 
     /// A block with at least `count` values, from the cache if it is there.
     pub fn block(&self, index: u64, count: usize) -> Result<Arc<Block>> {
-        if let Some(block) = self.cache().blocks.get(&index).filter(|block| block.count() >= count) {
+        if let Some(block) = locked(&self.cache).blocks.get(&index).filter(|block| block.count() >= count) {
             return Ok(block.clone());
         }
         let block = Arc::new(self.read(index, count)?);
-        let Cache { blocks, bytes, .. } = &mut *self.cache();
+        let Cache { blocks, bytes, .. } = &mut *locked(&self.cache);
         *bytes += cached_size(&block);
         *bytes -= blocks.put(index, block.clone()).map_or(0, |shorter| cached_size(&shorter));
         while *bytes > self.most_cached_bytes && blocks.len() > 1 {
@@ -183,7 +179,7 @@ impl Table {
 
     /// Closes the table's files and frees its lock at once, rather than after a moment of idleness.
     pub fn release(&self) {
-        self.cache().manifest = None;
+        locked(&self.cache).manifest = None;
         self.backend.release(true);
     }
 
@@ -197,7 +193,7 @@ impl Table {
     pub fn forget(&self) {
         self.release();
         self.backend.forget();
-        *self.cache() = Cache::default();
+        *locked(&self.cache) = Cache::default();
     }
 }
 

@@ -86,6 +86,7 @@ fn ranks_round_trip_whatever_the_bound_and_options_rank_lower() {
 /// The tables of games that have the same rules, each value from the options' values, sharing nothing with the solvers.
 fn plain_tables(names: &[String], level: u64) -> Vec<Vec<u32>> {
     let rules = parts(&game(&names[0])).0;
+    let statistics = Vec::from_iter(names.iter().map(|name| parts(&game(name)).1));
     let (ranker, mut tables) = (Ranker::new(&rules.space(), level).unwrap(), vec![Vec::new(); names.len()]);
     for rank in 0..ranker.size() {
         let mut options = vec![Vec::new(); names.len()];
@@ -96,8 +97,8 @@ fn plain_tables(names: &[String], level: u64) -> Vec<Vec<u32>> {
             GO_ON
         });
         listed.unwrap();
-        for ((name, values), options) in names.iter().zip(&mut tables).zip(options) {
-            values.push(plain_value(parts(&game(name)).1, options));
+        for ((&statistic, values), options) in statistics.iter().zip(&mut tables).zip(options) {
+            values.push(plain_value(statistic, options));
         }
     }
     tables

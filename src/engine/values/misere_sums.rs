@@ -1,6 +1,6 @@
 //! The theory of sums of heaps in misère play: the quotient where there is one, and otherwise search.
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Mutex;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -56,10 +56,6 @@ impl MiserePlay {
         outcomes.allow(MOVES_FOR_OUTCOMES);
         let state = State { quotient: None, gave_up: None, source: Source::Quotient, values, outcomes };
         Self { context: context.clone(), game: game.clone(), single, state: Mutex::new(state) }
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        locked(&self.state)
     }
 
     /// The quotient, after spending the budget on it if it does not cover these heaps and `may_extend`.
@@ -132,11 +128,11 @@ fn image(quotient: &Quotient, heaps: &[BigUint]) -> Option<Element> {
 
 impl Theory for MiserePlay {
     fn source(&self) -> Source {
-        self.state().source
+        locked(&self.state).source
     }
 
     fn known(&self, position: &Position, _: &Control) -> Result<Option<Known>> {
-        let (heaps, state) = (position.piles(), &mut *self.state());
+        let (heaps, state) = (position.piles(), &mut *locked(&self.state));
         let of_outcome = |loses| Known::of_outcome(self.game.statistic, Outcome::by_criterion(loses));
         // For one heap of a game that never splits, only a period can do better than the table.
         let is_single = heaps.len() == 1 && self.game.is_one_heap();
@@ -169,7 +165,7 @@ impl Theory for MiserePlay {
         limit: Option<u64>,
         control: &Control,
     ) -> Result<Option<Shortlist>> {
-        let (heaps, state) = (position.piles(), &mut *self.state());
+        let (heaps, state) = (position.piles(), &mut *locked(&self.state));
         let quotient = self.quotient(state, heaps, false)?;
         let period = quotient.period().filter(|_| target.is_zero());
         let Some(period) =

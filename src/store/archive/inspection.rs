@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Mutex;
 
 use crate::base::control::Control;
 use crate::base::error::{ErrorKind, Result};
@@ -39,19 +39,15 @@ impl Inspection {
         Self { inspector, verdicts: Mutex::default() }
     }
 
-    fn verdicts(&self) -> MutexGuard<'_, BTreeMap<Item, Result<()>>> {
-        locked(&self.verdicts)
-    }
-
     /// The verdict on an item, which is reached once.
     pub fn admit(&self, item: Item, control: &Control) -> Result<()> {
-        if let Some(verdict) = self.verdicts().get(&item) {
+        if let Some(verdict) = locked(&self.verdicts).get(&item) {
             return verdict.clone();
         }
         let verdict = self.inspector.inspect(&item, control);
         // Ctrl-C or a disk's error says nothing about the item.
         if verdict.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Damaged) {
-            self.verdicts().insert(item, verdict.clone());
+            locked(&self.verdicts).insert(item, verdict.clone());
         }
         verdict
     }
@@ -59,6 +55,6 @@ impl Inspection {
 
 impl fmt::Debug for Inspection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Inspection").field(&*self.verdicts()).finish()
+        f.debug_tuple("Inspection").field(&*locked(&self.verdicts)).finish()
     }
 }

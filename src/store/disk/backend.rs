@@ -1,7 +1,7 @@
 //! A table in a database's folder. It is read from its one file or from sled, whichever holds it at that moment.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 use super::checkpoint::LockedTable;
 use super::file::SmallTable;
@@ -50,13 +50,9 @@ impl Disk {
         Self { place, control: control.clone(), state: Mutex::default() }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        locked(&self.state)
-    }
-
     fn survey(&self) -> Result<(Manifest, Layout)> {
         let (manifest, layout) = layout::read(&self.place.path, &self.place.name)?;
-        self.state().has_tree = layout == Layout::Tree;
+        locked(&self.state).has_tree = layout == Layout::Tree;
         Ok((manifest, layout))
     }
 
@@ -64,12 +60,12 @@ impl Disk {
         &self,
         work: impl FnOnce(&mut LockedTable) -> Result<R> + Send + 'static,
     ) -> Result<Pending<R>> {
-        worker::submit(&mut self.state().worker, &self.place, work)
+        worker::submit(&mut locked(&self.state).worker, &self.place, work)
     }
 
     fn remembered(&self, index: u64, count: usize) -> Option<Packed> {
         let suits = |block: &Packed| block.index == index && block.count >= count;
-        let mut state = self.state();
+        let mut state = locked(&self.state);
         if let Some(place) = state.ahead.iter().position(suits) {
             return Some(state.ahead.swap_remove(place));
         }
@@ -91,7 +87,7 @@ impl Disk {
                     return Err(dropped(name));
                 }
                 let packed = small.block(index).cloned().ok_or_else(|| lost_block(name, index))?;
-                self.state().small = Some(small);
+                locked(&self.state).small = Some(small);
                 Ok(Some(packed))
             }
         }
@@ -104,7 +100,7 @@ impl Disk {
             Ok(None) => Ok(None),
             Ok(Some(mut blocks)) => {
                 let packed = blocks.swap_remove(0);
-                self.state().ahead = blocks;
+                locked(&self.state).ahead = blocks;
                 if packed.count < count { Err(dropped(&self.place.name)) } else { Ok(Some(packed)) }
             }
             // sled needs memory, and writes even to read. Only `repair` must know that it cannot be opened.
@@ -126,7 +122,7 @@ impl Disk {
                 return Err(dropped(name));
             }
         }
-        self.state().scanned = Some(scanned);
+        locked(&self.state).scanned = Some(scanned);
         packed.ok_or_else(|| lost_block(name, index))
     }
 }
@@ -137,11 +133,11 @@ impl Backend for Disk {
     }
 
     fn block(&self, index: u64, count: usize) -> Result<Packed> {
-        let previous = self.state().last_read.replace(index);
+        let previous = locked(&self.state).last_read.replace(index);
         if let Some(packed) = self.remembered(index, count) {
             return Ok(packed);
         }
-        let has_tree = self.state().has_tree;
+        let has_tree = locked(&self.state).has_tree;
         if has_tree && let Some(packed) = self.read_tree(index, count, neighbours(index, previous))? {
             return Ok(packed);
         }
@@ -184,13 +180,13 @@ impl Backend for Disk {
     }
 
     fn held_bytes(&self) -> usize {
-        let state = self.state();
+        let state = locked(&self.state);
         let small = state.small.iter().flat_map(SmallTable::sound_blocks);
         small.chain(&state.ahead).map(|packed| packed.bytes.len()).sum()
     }
 
     fn release(&self, waits: bool) {
-        let mut state = self.state();
+        let mut state = locked(&self.state);
         let Some(worker) = state.worker.take().filter(|worker| !worker.is_lost()) else { return };
         let closed = worker.release();
         if waits {
@@ -203,7 +199,7 @@ impl Backend for Disk {
     }
 
     fn forget(&self) {
-        *self.state() = State::default();
+        *locked(&self.state) = State::default();
     }
 }
 

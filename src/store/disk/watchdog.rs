@@ -4,7 +4,7 @@
 //! call is judged by the processor time of its thread, never by the clock.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::layout::retire_tree;
@@ -43,10 +43,6 @@ struct Call {
 }
 
 impl Watchdog {
-    fn shared(&self) -> MutexGuard<'_, Shared> {
-        locked(&self.shared)
-    }
-
     /// Names the calling thread as the one to watch.
     pub fn attach(&self) {
         self.clock.get_or_init(ThreadClock::of_this_thread);
@@ -54,31 +50,32 @@ impl Watchdog {
 
     /// The lock and the time since it was taken, if it is held.
     pub fn turn(&self) -> Option<(Arc<Lock>, Duration)> {
-        self.shared().turn.as_ref().map(|(lock, since)| (lock.clone(), since.elapsed()))
+        locked(&self.shared).turn.as_ref().map(|(lock, since)| (lock.clone(), since.elapsed()))
     }
 
     pub fn begin_turn(&self, lock: Arc<Lock>) {
-        self.shared().turn = Some((lock, Instant::now()));
+        locked(&self.shared).turn = Some((lock, Instant::now()));
     }
 
     pub fn end_turn(&self) {
-        self.shared().turn = None;
+        locked(&self.shared).turn = None;
     }
 
     /// Whether the thread is waiting for another process.
     pub fn is_queuing(&self) -> bool {
-        self.shared().is_queuing
+        locked(&self.shared).is_queuing
     }
 
     pub fn set_queuing(&self, is_queuing: bool) {
-        self.shared().is_queuing = is_queuing;
+        locked(&self.shared).is_queuing = is_queuing;
     }
 
     /// Makes a call into sled that needs less than `allowance` of processor time, and does not panic.
     pub fn call<R>(&self, table: &Path, allowance: Duration, call: impl FnOnce() -> R) -> R {
-        self.shared().call = Some(Call { table: table.into(), allowance, first_seen: None, waited: Duration::ZERO });
+        locked(&self.shared).call =
+            Some(Call { table: table.into(), allowance, first_seen: None, waited: Duration::ZERO });
         let result = call();
-        let mut shared = self.shared();
+        let mut shared = locked(&self.shared);
         shared.call = None;
         let is_abandoned = shared.is_abandoned;
         drop(shared);
@@ -93,7 +90,7 @@ impl Watchdog {
 
     /// Whether the thread has been given up for good.
     pub fn is_abandoned(&self) -> bool {
-        self.shared().is_abandoned
+        locked(&self.shared).is_abandoned
     }
 
     /// Looks at the call under way after waiting for `waited`, and gives the thread up if the call is endless.
@@ -101,7 +98,7 @@ impl Watchdog {
     /// Its tree is first moved out of the table, so whatever sled still does cannot touch what others use.
     pub fn inspect(&self, waited: Duration) {
         let used = self.clock.get().and_then(ThreadClock::processor_time);
-        let mut shared = self.shared();
+        let mut shared = locked(&self.shared);
         let Some(call) = shared.call.as_mut() else { return };
         call.waited += waited;
         let is_endless = match used {

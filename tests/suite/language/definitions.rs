@@ -121,7 +121,7 @@ fn only_the_rules_enter_the_canonical_text() {
 }
 
 #[test]
-fn a_bundle_holds_each_version_that_is_borrowed() {
+fn the_stored_texts_hold_each_version_that_is_borrowed() {
     let script = "define h on n { n-1 }\ndefine f on n { moves of h }\ndefine h on n { n-2 }\n\
                   define g on n { moves of h; moves of f; moves of mark }";
     let mut texts = defined(script).find("g").unwrap().unwrap().texts();

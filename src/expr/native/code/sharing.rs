@@ -62,10 +62,9 @@ fn compile(shape: &Function, places: &[Inst], inlined: &[Option<i64>]) -> Option
 
 /// Code for a function, and the constants to run it with. Unless it `may_be_general`, it has them all inlined.
 pub fn code_for(mut shape: Function, may_be_general: bool) -> Option<(Arc<Compiled>, Vec<i64>)> {
-    let recent = || locked(&RECENT);
     let (places, constants) = take_constants(&mut shape);
     let key = FxBuildHasher.hash_one(&shape.stencil);
-    let earlier = recent().get(&key).cloned().filter(|earlier| may_be_general && earlier.shape == shape);
+    let earlier = locked(&RECENT).get(&key).cloned().filter(|earlier| may_be_general && earlier.shape == shape);
 
     let mut inlined = Vec::from_iter(constants.iter().copied().map(Some));
     if let Some(earlier) = earlier {
@@ -76,7 +75,7 @@ pub fn code_for(mut shape: Function, may_be_general: bool) -> Option<(Arc<Compil
     }
     let code = compile(&shape, &places, &inlined)?;
     if may_be_general && shape.dfg.num_insts() <= MOST_INSTRUCTIONS {
-        recent().put(key, Arc::new(Shared { shape, inlined, code: code.clone() }));
+        locked(&RECENT).put(key, Arc::new(Shared { shape, inlined, code: code.clone() }));
     }
     Some((code, constants))
 }
