@@ -1,5 +1,7 @@
 //! The moves of a window, turned round: for each node, those that have a move to it.
 
+use std::collections::VecDeque;
+
 use super::relay::each_run;
 use super::table::Node;
 use super::window::Window;
@@ -70,13 +72,14 @@ impl Predecessors {
 
     /// Whether each node is one of `ends`, or has a line of play to one by way of nodes that pass a test.
     pub fn reaching(&self, ends: &[Node], passes: impl Fn(Node) -> bool) -> NodeSet {
-        let (mut reached, mut open) = (NodeSet::default(), ends.to_vec());
+        // Nodes are numbered breadth first, so a queue reads memory nearly in order, where a stack jumps about.
+        let (mut reached, mut open) = (NodeSet::default(), VecDeque::from(ends.to_vec()));
         ends.iter().for_each(|&end| reached.insert(end));
-        while let Some(node) = open.pop() {
+        while let Some(node) = open.pop_front() {
             for &earlier in self.of_node(node) {
                 if !reached.has(earlier) && passes(earlier) {
                     reached.insert(earlier);
-                    open.push(earlier);
+                    open.push_back(earlier);
                 }
             }
         }
