@@ -4,9 +4,15 @@ pub use crate::base::{block, control, limits, nimber, simd};
 pub use crate::formats::read as input;
 pub use crate::game::builtin::{nimab, welter};
 pub use crate::game::{registry, rules};
-
+#[cfg(feature = "shell")]
+pub use crate::shell::prompt::completion;
+pub use crate::solve::graphs::cuts::{A_CUT_VERTEX, Cuts, Subgraph};
+pub use crate::solve::graphs::sets::Set;
 pub use crate::solve::{method, period};
 pub use crate::space::{Space, rank, symmetry};
+pub use crate::store::disk::{place::Place, tree::Tree, worker};
+pub use crate::store::files::table_key;
+pub use crate::store::lock::Lock;
 pub use crate::store::{append, codec, folder, manifest, record, table};
 pub use crate::syntax::{keywords, menu, parse};
 
@@ -29,7 +35,7 @@ use std::sync::Arc;
 use crate::expr::ruleset::Ruleset;
 use crate::game::defined::{Definition, Directory};
 use crate::syntax::{parse_definition, parse_term};
-use crate::{Game, Result};
+use crate::{Batch, Cell, Game, Result};
 
 /// A game's rules and statistic.
 pub fn parts(game: &Game) -> (Arc<dyn rules::Rules>, nimber::Statistic) {
@@ -87,4 +93,13 @@ impl Directory for Definitions {
 /// The game with these rules, which need not be in the registry.
 pub fn game_of(rules: Arc<dyn rules::Rules>) -> Game {
     Game::new(rules.clone(), rules.name())
+}
+
+/// The rows that these cells fill, from left to right.
+pub fn batch_of(columns: usize, cells: &[Cell]) -> Batch {
+    let mut batch = Batch::new(columns);
+    for &cell in cells {
+        batch.push(cell);
+    }
+    batch
 }

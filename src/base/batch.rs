@@ -139,28 +139,3 @@ impl<'a> BatchRow<'a> {
         (0..self.batch.columns.len()).map(move |column| self.cell(column))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_column_keeps_its_cells_when_their_types_differ() {
-        let mut batch = Batch::new(3);
-        batch.number(1).word("01").number(5);
-        batch.number(u64::MAX).word("").number(-6);
-        batch.optional(None::<u8>).text("a,b").number(7);
-        // A row that an error cut short does not count.
-        batch.number(9);
-        let rows: Vec<Vec<Cell>> = batch.rows().map(|row| row.cells().collect()).collect();
-        let big = BigInt::from(u64::MAX);
-        let expected = [
-            [Cell::Integer(1), Cell::Word("01"), Cell::Integer(5)],
-            [Cell::Big(&big), Cell::Word(""), Cell::Integer(-6)],
-            [Cell::Empty, Cell::Text("a,b"), Cell::Integer(7)],
-        ];
-        assert_eq!(rows, expected);
-        assert_eq!((batch.integers(0), batch.integers(2)), (None, Some(&[5, -6, 7][..])));
-        assert_eq!(batch.get(3, 0), None);
-    }
-}

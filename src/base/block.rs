@@ -161,26 +161,3 @@ fn transpose_bytes(mut rows: [u64; 8]) -> [u64; 8] {
     }
     rows
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn values_of_every_width_survive_the_planes() {
-        for bits in 0..=32 {
-            for len in [1, 63, 64, 65, 1000] {
-                let values: Vec<Nimber> = (1..=len)
-                    .map(|i: u64| (i.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32 >> (32 - bits)) as Nimber)
-                    .collect();
-                let block = Block::from_values(&values);
-                assert_eq!(block.values(), values);
-                assert!(values.iter().enumerate().all(|(i, &value)| block.get(i) == value));
-                let zeros = (0..values.len()).filter(|&i| values[i] == 0);
-                let clipped: Vec<Nimber> = values.iter().map(|&value| value.min(1)).collect();
-                assert_eq!(block.clipped(), Block::from_values(&clipped));
-                assert_eq!(block.clipped(), Block::ones_but(values.len(), zeros));
-            }
-        }
-    }
-}

@@ -122,18 +122,3 @@ impl Knowledge {
         (0..self.least().max(LEAST)).filter(move |&value| self.value().is_none() && self.is(value) == Some(false))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn exclusions_add_up_past_the_small_values() {
-        let gap = Knowledge::NONE.excluding(0).excluding(2).excluding(40).costing(1 << 20);
-        assert_eq!((gap.least(), gap.exclusions().collect(), gap.open_below(4)), (1, vec![0, 2], 2));
-        let all = (0..50).fold(Knowledge::NONE, Knowledge::excluding).merged(gap);
-        assert_eq!((all.least(), all.is(49), all.is(50), all.cost()), (50, Some(false), None, 20));
-        assert!(all.contradicts(Knowledge::solved(7)) && !all.contradicts(Knowledge::solved(50)));
-        assert_eq!(all.merged(Knowledge::solved(Nimber::MAX)).value(), Some(Nimber::MAX));
-    }
-}

@@ -164,27 +164,3 @@ impl OptionValues {
         if self.statistic.is_outcome() { Nimber::from(mex > 0) } else { mex as Nimber }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_statistic_follows_its_definition() {
-        let options: [&[Nimber]; 4] = [&[], &[0, 1, 3], &[1, 5], &[7, 4, 2]];
-        for (statistic, expected) in [
-            (Statistic::Grundy, [0, 2, 0, 0]),
-            (Statistic::Misere, [1, 2, 0, 0]),
-            (Statistic::Remoteness, [0, 1, 6, 3]),
-            (Statistic::Outcome, [0, 1, 0, 0]),
-            (Statistic::MisereOutcome, [1, 1, 0, 0]),
-        ] {
-            let mut values = OptionValues::new(statistic);
-            let found = options.map(|options| {
-                options.iter().for_each(|&value| values.add(value));
-                values.take()
-            });
-            assert_eq!(found, expected);
-        }
-    }
-}

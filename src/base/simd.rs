@@ -45,9 +45,10 @@ pub fn first_gap(words: [u64; 8]) -> Option<usize> {
     first_gap_portable(words)
 }
 
-#[cfg(any(test, not(target_arch = "x86_64")))]
+/// The same on any processor.
+#[cfg(any(feature = "internals", not(target_arch = "x86_64")))]
 #[inline(always)]
-fn first_gap_portable(words: [u64; 8]) -> Option<usize> {
+pub fn first_gap_portable(words: [u64; 8]) -> Option<usize> {
     words.iter().position(|&word| word != u64::MAX)
 }
 
@@ -74,9 +75,10 @@ pub fn bit_of_each(bytes: &[u8; 64], bit: usize) -> u64 {
     bit_of_each_portable(bytes, bit)
 }
 
-#[cfg(any(test, not(target_arch = "x86_64")))]
+/// The same on any processor.
+#[cfg(any(feature = "internals", not(target_arch = "x86_64")))]
 #[inline(always)]
-fn bit_of_each_portable(bytes: &[u8; 64], bit: usize) -> u64 {
+pub fn bit_of_each_portable(bytes: &[u8; 64], bit: usize) -> u64 {
     // The product moves the lowest bit of each of eight bytes into the top byte.
     let gather = |eight: u64| (eight >> bit & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     bytes.as_chunks().0.iter().rev().fold(0, |word, &eight| word << 8 | gather(u64::from_le_bytes(eight)))
@@ -95,38 +97,4 @@ fn bit_of_each_sse2(bytes: &[u8; 64], bit: usize) -> u64 {
         word |= (_mm_movemask_epi8(_mm_sll_epi64(sixteen, to_top)) as u64) << (16 * quarter);
     }
     word
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_bit_of_each_byte_lands_in_its_place() {
-        for place in 0..64 {
-            for set in 0..8 {
-                let mut bytes = [0; 64];
-                bytes[place] = 1 << set;
-                for bit in 0..8 {
-                    let expected = u64::from(bit == set) << place;
-                    assert_eq!([bit_of_each(&bytes, bit), bit_of_each_portable(&bytes, bit)], [expected; 2]);
-                    assert_eq!(bit_of_each_portable(&bytes.map(|byte| !byte), bit), !expected);
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn the_first_gap_is_found_wherever_it_lies() {
-        assert_eq!(first_gap([u64::MAX; 8]), None);
-        assert_eq!(first_gap_portable([u64::MAX; 8]), None);
-        for first in 0..512 {
-            for second in first..512 {
-                let mut words = [u64::MAX; 8];
-                [first, second].iter().for_each(|bit| words[bit / 64] &= !(1 << (bit % 64)));
-                assert_eq!(first_gap(words), Some(first / 64));
-                assert_eq!(first_gap_portable(words), Some(first / 64));
-            }
-        }
-    }
 }

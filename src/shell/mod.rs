@@ -5,7 +5,7 @@ mod console;
 mod diagnostic;
 mod interpreter;
 mod presenter;
-mod prompt;
+pub(crate) mod prompt;
 mod streams;
 
 pub use cli::run;

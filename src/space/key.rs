@@ -31,16 +31,3 @@ pub fn decode(mut bytes: &[u8]) -> Option<Vec<u64>> {
     }
     Some(numbers)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn keys_give_their_numbers_back_and_keep_their_order() {
-        let numbers = [0, 247, 248, 255, 256, 1 << 40, u64::MAX];
-        assert_eq!(decode(&encode(numbers)).unwrap(), numbers);
-        assert!(numbers.map(|number| encode([number, 7])).is_sorted());
-        assert_eq!(decode(&[LONG + 1, 1]), None);
-    }
-}

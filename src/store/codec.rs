@@ -8,13 +8,16 @@ use crate::base::block::{BLOCK_LEN, Block};
 use crate::base::nimber::Nimber;
 use crate::base::simd::vectorised;
 
-const PLAIN: u8 = 0;
-const MOBIUS: u8 = 1;
-const ZEROS: u8 = 2;
+/// The filter that leaves the planes as they are.
+pub const PLAIN: u8 = 0;
+/// The filter that gives each plane as a polynomial in the bits of the place.
+pub const MOBIUS: u8 = 1;
+/// The filter that lists where the zeros are.
+pub const ZEROS: u8 = 2;
 const ZSTD_LEVEL: i32 = 1;
 const PLANE_WORDS: usize = BLOCK_LEN / 64;
 /// A block of ones with more zeros than this is left to zstd.
-const MOST_ZEROS: usize = 256;
+pub const MOST_ZEROS: usize = 256;
 
 thread_local! {
     static ZSTD: RefCell<(Compressor<'static>, Decompressor<'static>)> =
@@ -160,34 +163,4 @@ fn mobius(words: &mut [u64]) {
             }
         },
     );
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_filter_is_chosen_where_it_helps_and_loses_nothing() {
-        let check = |filter: u8, value: fn(u32) -> Nimber| {
-            let block = Block::from_values(&(0..BLOCK_LEN as u32).map(value).collect::<Vec<_>>());
-            let packed = Packed::new(0, block.clone());
-            assert_eq!(packed.bytes[0], filter);
-            assert!(packed.unpack() == Some(block));
-        };
-        check(ZEROS, |_| 1);
-        check(ZEROS, |rank| Nimber::from(rank % 257 != 0));
-        check(PLAIN, |rank| Nimber::from(rank % 251 != 0));
-        check(PLAIN, |rank| rank.wrapping_mul(rank).wrapping_mul(0x9e37_79b9) >> 25);
-        check(MOBIUS, |rank| (rank & rank >> 3).count_ones() % 2 + 2 * (rank % 2));
-        check(MOBIUS, |_| 0);
-    }
-
-    #[test]
-    fn a_list_of_zeros_gives_the_bytes_of_its_block() {
-        for count in [0, 1, MOST_ZEROS, MOST_ZEROS + 1] {
-            let places = || (0..count).map(|zero| 201 * zero + 7);
-            let ranks = Vec::from_iter(places().map(|place| (3 * BLOCK_LEN + place) as u64));
-            assert_eq!(Packed::of_zeros(3, &ranks), Packed::new(3, Block::ones_but(BLOCK_LEN, places())));
-        }
-    }
 }

@@ -188,19 +188,3 @@ pub fn escaped(text: &str) -> String {
     let hint: String = text.chars().take(HINT).map(plain).collect();
     format!("{hint}~{}", short_hash(text))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_name_leaves_its_folder_or_shares_a_file() {
-        let names = ["", ".", "..", "../up", "/root", "a/b", "a_b", "A/b", "a\\b", "a\0", "c:", "é", ".new-welter"];
-        let mut keys = names.map(table_key).to_vec();
-        assert!(keys.iter().all(|key| key.chars().all(|c| c.is_ascii_alphanumeric() || "_~".contains(c))));
-        keys.sort();
-        keys.dedup();
-        assert_eq!(keys.len(), names.len());
-        assert_eq!(table_key("lattice([[2,-1]],[[0,0]])"), "lattice([[2,-1]],[[0,0]])");
-    }
-}

@@ -25,7 +25,7 @@ const LAYERS: [&str; 15] = [
 
 type Module = Vec<String>;
 
-/// Each module below `src`, with its code less its comments and tests.
+/// Each module below `src`, with its code less its comments.
 fn modules() -> BTreeMap<Module, String> {
     let (root, mut modules) = (project_file("src"), BTreeMap::new());
     for file in files_below(&root).into_iter().filter(|file| file.extension().is_some_and(|end| end == "rs")) {
@@ -33,12 +33,7 @@ fn modules() -> BTreeMap<Module, String> {
         let module: Module =
             path.iter().map(|part| part.to_string_lossy().into()).filter(|part| part != "mod").collect();
         let text = fs::read_to_string(&file).unwrap().replace("pub(in ", "pub(in_");
-        let code = text
-            .split("#[cfg(test)]\nmod ")
-            .next()
-            .unwrap()
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("//"));
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
         modules.insert(module, code.collect::<Vec<_>>().join("\n"));
     }
     modules.retain(|module, _| LAYERS.contains(&module[0].as_str()));

@@ -1,5 +1,6 @@
 //! The integration tests, as one program so that they link once.
 
+mod base;
 mod common;
 mod compiled;
 mod conformance;

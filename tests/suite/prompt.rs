@@ -1,5 +1,7 @@
-//! The prompt, through a real pseudo-terminal.
+//! The prompt, through a real pseudo-terminal, and what it offers to complete.
 
+use grundydb::Game;
+use grundydb::internals::completion::{Completion, complete};
 use rexpect::session::{PtySession, spawn_command};
 
 use crate::common::{PROGRAM, Scratch};
@@ -116,4 +118,34 @@ fn ctrl_c_stops_a_build_and_keeps_its_work() {
     terminal.enter("y");
     assert_eq!(scratch.run("status select game").ok(), "game\n");
     terminal.leave();
+}
+
+#[track_caller]
+fn offers(game: &str, line: &str, expected: &[&str]) {
+    let Completion::Words(_, words) =
+        complete(&game.parse().unwrap(), &["welter", "wythoff", "nimab("].map(String::from), line)
+    else {
+        panic!("files")
+    };
+    assert_eq!(words, expected);
+}
+
+#[test]
+fn completion_offers_what_fits_the_place_and_the_game() {
+    offers("welter", "get 01; cou", &["count "]);
+    offers("welter", "range length=3 p", &["popcount"]);
+    offers("wythoff", "count max<=3 by x", &["x1", "x2"]);
+    offers("welter", "use misere(w", &["welter", "wythoff"]);
+    offers("welter", "use nima", &["nimab("]);
+    offers("welter", "format j", &["json", "jsonl"]);
+    offers("nim(3)", "test max<=3 th", &["that "]);
+    offers("wythoff", "range max<=3 l", &["limit "]);
+    offers("welter", "compute length<=3 li", &["like "]);
+    offers("welter", "drop welter s", &[]);
+    offers("welter", "get 01 l", &[]);
+    offers("welter", "moves 01 select ", &["to", "value"]);
+    offers("kayles", "range heap<=", &[]);
+    offers("kayles", "range heap<=9 st", &[]);
+    offers("kayles", "explain range heap<=9 where value im", &["implies "]);
+    assert!(matches!(complete(&Game::default(), &[], "check da"), Completion::Files));
 }

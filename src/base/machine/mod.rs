@@ -21,6 +21,8 @@ use std::time::{Duration, Instant};
 #[cfg(feature = "shell")]
 pub use system::{ending_signals, has_input, prepare_process};
 pub use system::{file_size_limit, free_disk, sync_folder};
+#[cfg(all(target_os = "linux", feature = "internals"))]
+pub use usage::group_limit;
 pub use usage::{ThreadClock, free_memory};
 
 use super::error::{Error, Result};

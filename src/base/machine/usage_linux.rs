@@ -34,7 +34,7 @@ pub fn free_memory() -> u64 {
 /// The least limit on memory of the process's control groups and their ancestors, as Slurm and systemd set them.
 ///
 /// `groups` has a line `NUMBER:CONTROLLERS:PATH` for each hierarchy. That of version 2 names no controller.
-fn group_limit(root: &Path, groups: &str) -> Option<u64> {
+pub fn group_limit(root: &Path, groups: &str) -> Option<u64> {
     let limits = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
         let (hierarchy, file) = match controllers {
@@ -79,29 +79,5 @@ impl ThreadClock {
         let ticks: Option<u32> =
             fields.split_whitespace().skip(11).take(2).map(|ticks| ticks.parse::<u32>().ok()).sum();
         Some(TICK * ticks?)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_limit_of_any_ancestor_counts_in_either_version() {
-        let root = tempfile::tempdir().unwrap();
-        for (file, limit) in [
-            ("slurm/memory.max", "5000\n"),
-            ("slurm/job/memory.max", "max\n"),
-            ("slurm/job/step/memory.max", "7000\n"),
-            ("memory/batch/memory.limit_in_bytes", "3000\n"),
-            ("memory/batch/task/memory.limit_in_bytes", "9223372036854771712\n"),
-        ] {
-            let path = root.path().join(file);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, limit).unwrap();
-        }
-        assert_eq!(group_limit(root.path(), "0::/slurm/job/step\n"), Some(5000));
-        assert_eq!(group_limit(root.path(), "5:cpu,cpuacct:/slurm\n4:memory:/batch/task\n0::/\n"), Some(3000));
-        assert_eq!(group_limit(root.path(), "0::/elsewhere\n"), None);
     }
 }

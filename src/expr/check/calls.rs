@@ -292,13 +292,3 @@ fn result_type(function: Function, first: &mut Expr) -> Result<Type> {
         _ => item_of(first).map(|_| Type::Number),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_parser_knows_every_function() {
-        assert_eq!(FUNCTIONS.map(|(usage, _)| name_of(usage)), keywords::FUNCTIONS);
-    }
-}

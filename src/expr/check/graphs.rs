@@ -90,13 +90,3 @@ fn require(argument: &mut Expr, parameter: &str) -> Result<()> {
         false => Err(mismatch(argument, needed)),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_prompt_knows_every_function() {
-        assert!(GRAPH_FUNCTIONS.iter().all(|name| find(name).is_some()));
-    }
-}

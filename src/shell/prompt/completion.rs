@@ -14,6 +14,7 @@ use crate::syntax::menu;
 
 /// What to offer.
 pub enum Completion {
+    /// The names of files.
     Files,
     /// These words, in place of the text from this offset on.
     Words(usize, Vec<String>),
@@ -169,39 +170,4 @@ pub fn complete(game: &Game, games: &[String], line: &str) -> Completion {
         start,
         candidates(game, games, &before).into_iter().filter(|word| word.starts_with(&typed)).collect(),
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[track_caller]
-    fn offers(game: &str, line: &str, expected: &[&str]) {
-        let Completion::Words(_, words) =
-            complete(&game.parse().unwrap(), &owned(["welter", "wythoff", "nimab("]), line)
-        else {
-            panic!("files")
-        };
-        assert_eq!(words, expected);
-    }
-
-    #[test]
-    fn offers_what_fits_the_place_and_the_game() {
-        offers("welter", "get 01; cou", &["count "]);
-        offers("welter", "range length=3 p", &["popcount"]);
-        offers("wythoff", "count max<=3 by x", &["x1", "x2"]);
-        offers("welter", "use misere(w", &["welter", "wythoff"]);
-        offers("welter", "use nima", &["nimab("]);
-        offers("welter", "format j", &["json", "jsonl"]);
-        offers("nim(3)", "test max<=3 th", &["that "]);
-        offers("wythoff", "range max<=3 l", &["limit "]);
-        offers("welter", "compute length<=3 li", &["like "]);
-        offers("welter", "drop welter s", &[]);
-        offers("welter", "get 01 l", &[]);
-        offers("welter", "moves 01 select ", &["to", "value"]);
-        offers("kayles", "range heap<=", &[]);
-        offers("kayles", "range heap<=9 st", &[]);
-        offers("kayles", "explain range heap<=9 where value im", &["implies "]);
-        assert!(matches!(complete(&Game::default(), &[], "check da"), Completion::Files));
-    }
 }

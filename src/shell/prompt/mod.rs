@@ -1,7 +1,7 @@
 //! The interactive prompt.
 
 mod assistant;
-mod completion;
+pub mod completion;
 
 use std::io;
 

@@ -4,7 +4,7 @@ use super::sets::Set;
 use crate::space::graphs::vertices::Vertex;
 
 /// Each vertex of a cut counts as so many on its larger side.
-const A_CUT_VERTEX: u32 = 4;
+pub const A_CUT_VERTEX: u32 = 4;
 
 /// Where a graph could be cut.
 #[derive(Clone, Copy, Default)]
@@ -20,11 +20,14 @@ pub struct Cuts {
 /// Some vertices of a graph, with the neighbours that each has in the whole.
 #[derive(Clone, Copy)]
 pub struct Subgraph<'a, const WORDS: usize> {
+    /// Those that it has.
     pub vertices: Set<WORDS>,
+    /// By vertex.
     pub neighbours: &'a [Set<WORDS>],
 }
 
 impl<const WORDS: usize> Subgraph<'_, WORDS> {
+    /// Its best cuts. It must be connected.
     #[inline(always)]
     pub fn cuts(self) -> Cuts {
         let Some(first) = self.vertices.iter().next() else { return Cuts::default() };
@@ -71,25 +74,5 @@ impl<const WORDS: usize> Subgraph<'_, WORDS> {
         }
         *best = largest.max(self.vertices.count() - 1 - cut_off).min(*best);
         touched
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn cuts(size: usize, is_ring: bool) -> Cuts {
-        let beside = |vertex: usize| [vertex + 1, vertex + size - 1].map(|other| other % size);
-        let is_edge = |vertex: usize, other: usize| is_ring || vertex.abs_diff(other) == 1;
-        let neighbours =
-            (0..size).map(|vertex| Set::of(beside(vertex).into_iter().filter(|&other| is_edge(vertex, other))));
-        Subgraph::<2> { vertices: Set::of(0..size), neighbours: &Vec::from_iter(neighbours) }.cuts()
-    }
-
-    #[test]
-    fn a_path_is_cut_at_one_vertex_and_a_ring_at_two() {
-        let (path, ring) = (cuts(101, false), cuts(100, true));
-        assert_eq!((path.at_a_vertex, path.across, path.length), (50, 50 + A_CUT_VERTEX, 101));
-        assert_eq!((ring.at_a_vertex, ring.across, ring.length), (99, 49 + 2 * A_CUT_VERTEX, 51));
     }
 }

@@ -4,7 +4,7 @@
 //! [`memo`]. And [`prune`] asks whether a graph has one value, which takes far fewer options than finding its value does.
 //! It tries first those that are small, or whose [`cuts`] are narrow. The options come from [`deletion`], where each move is two masks, or else from the [`evaluated`] rules.
 
-mod cuts;
+pub(crate) mod cuts;
 mod deletion;
 mod evaluated;
 mod fingerprint;
@@ -14,6 +14,6 @@ mod moves;
 mod order;
 mod prune;
 mod search;
-mod sets;
+pub(crate) mod sets;
 
 pub use search::{Findings, GraphSearch, Question};

@@ -7,8 +7,10 @@ use crate::space::graphs::vertices::Vertex;
 pub struct Set<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Set<WORDS> {
+    /// No vertex.
     pub const EMPTY: Self = Self([0; WORDS]);
 
+    /// The set of these.
     pub fn of(vertices: impl IntoIterator<Item = Vertex>) -> Self {
         let mut set = Self::EMPTY;
         vertices.into_iter().for_each(|vertex| set.0[vertex / 64] |= 1 << (vertex % 64));
@@ -20,26 +22,31 @@ impl<const WORDS: usize> Set<WORDS> {
         Self(std::array::from_fn(|word| join(self.0[word], other.0[word])))
     }
 
+    /// The vertices in both.
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         self.zip(other, |own, other| own & other)
     }
 
+    /// The vertices in either.
     #[inline(always)]
     pub fn or(self, other: Self) -> Self {
         self.zip(other, |own, other| own | other)
     }
 
+    /// The vertices that the other lacks.
     #[inline(always)]
     pub fn without(self, other: Self) -> Self {
         self.zip(other, |own, other| own & !other)
     }
 
+    /// Whether it has no vertex.
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    /// How many it has.
     #[inline(always)]
     pub fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
@@ -54,6 +61,7 @@ impl<const WORDS: usize> Set<WORDS> {
         Some(vertex)
     }
 
+    /// In ascending order.
     #[inline(always)]
     pub fn iter(mut self) -> impl Iterator<Item = Vertex> {
         std::iter::from_fn(move || self.pop())

@@ -27,7 +27,8 @@ const TURN: Duration = Duration::from_millis(200);
 /// A table's files. It takes the lock when it needs it, and keeps it until [`LockedTable::release`].
 pub struct LockedTable {
     pub(super) place: Place,
-    watchdog: Arc<Watchdog>,
+    /// Holds the lock, and watches each call of sled.
+    pub watchdog: Arc<Watchdog>,
     open: Option<(Tree, Manifest)>,
     /// Set once the caller of the present task would rather not wait for the lock.
     pub is_unwanted: Arc<AtomicBool>,

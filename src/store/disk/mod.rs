@@ -11,6 +11,6 @@ mod log_end;
 pub mod place;
 pub mod removal;
 pub mod salvage;
-mod tree;
+pub mod tree;
 mod watchdog;
 pub mod worker;

@@ -7,8 +7,10 @@ use crate::store::files::{file_name, parent, table_key};
 use crate::store::folder::Folder;
 use crate::store::lock::Lock;
 
+/// Where a table's files are, and whose lock covers them.
 #[derive(Clone)]
 pub struct Place {
+    /// The database.
     pub folder: Folder,
     /// The table's name.
     pub name: String,

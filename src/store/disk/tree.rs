@@ -38,6 +38,7 @@ const REPLAY_RATE: u64 = 10 << 20;
 /// Is done just before sled is first opened.
 static FIRST_USE: Once = Once::new();
 
+/// One open sled database.
 pub struct Tree {
     /// `None` once it is closed.
     db: Option<sled::Db>,
@@ -296,18 +297,5 @@ impl Drop for Tree {
     /// Nothing that must last is at stake here: a writer calls [`Tree::close`].
     fn drop(&mut self) {
         let _ = self.shut();
-    }
-}
-
-#[cfg(all(test, unix))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_log_that_is_removed_while_open_is_damage() {
-        let folder = tempfile::tempdir().unwrap();
-        let tree = Tree::open(folder.path(), "welter", true, &Arc::default()).unwrap();
-        remove(&folder.path().join(TREE).join(LOG)).unwrap();
-        assert_eq!(tree.close().unwrap_err().kind(), ErrorKind::Damaged);
     }
 }

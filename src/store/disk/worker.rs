@@ -34,6 +34,7 @@ pub const WRITE_GRACE: Duration = Duration::from_secs(30);
 
 type Task = Box<dyn FnOnce(&mut LockedTable) + Send>;
 
+/// A handle on the thread. Dropping it ends the thread after its tasks.
 pub struct Worker {
     tasks: Sender<Task>,
     watchdog: Arc<Watchdog>,
@@ -95,6 +96,7 @@ impl Worker {
         self.watchdog.is_abandoned()
     }
 
+    /// Queues a task.
     pub fn submit<R: Send + 'static>(
         &self,
         work: impl FnOnce(&mut LockedTable) -> Result<R> + Send + 'static,
@@ -156,69 +158,5 @@ impl<R> Pending<R> {
                 return Err(interrupted());
             }
         }
-    }
-}
-
-#[cfg(all(test, target_os = "linux"))]
-mod tests {
-    use std::fs;
-
-    use super::*;
-    use crate::base::control::Observer;
-    use crate::store::folder::Folder;
-    use crate::store::lock::Lock;
-
-    const ALLOWANCE: Duration = Duration::from_millis(30);
-
-    struct Cancelling;
-
-    impl Observer for Cancelling {
-        fn is_cancelled(&self) -> bool {
-            true
-        }
-    }
-
-    /// A table's place with an empty tree, and a worker whose task makes `call` under the lock and then writes.
-    fn start(root: &std::path::Path, call: impl FnOnce() + Send + 'static) -> (Place, Worker, Pending<()>) {
-        let place = Place::of(&Folder::new(root).unwrap(), "welter");
-        let lock = Arc::new(Lock::acquire(&place.folder, "welter", || Ok(())).unwrap());
-        fs::create_dir_all(place.path.join("tree")).unwrap();
-        let worker = Worker::start(&place).unwrap();
-        let (watchdog, path) = (worker.watchdog.clone(), place.path.clone());
-        let pending = worker.submit(move |_| {
-            watchdog.begin_turn(lock);
-            watchdog.call(&path, ALLOWANCE, call);
-            fs::write(path.join("written"), "").unwrap();
-            Ok(())
-        });
-        (place, worker, pending)
-    }
-
-    fn is_free(place: &Place) -> bool {
-        Lock::acquire(&place.folder, "welter", || Err(interrupted())).is_ok()
-    }
-
-    #[test]
-    fn a_loop_is_damage_and_never_writes_once_its_lock_is_gone() {
-        let (root, (stop, stopped)) = (tempfile::tempdir().unwrap(), mpsc::channel());
-        let (place, worker, pending) = start(root.path(), move || while stopped.try_recv().is_err() {});
-        assert_eq!(pending.wait(READ_GRACE, &Control::default()).unwrap_err().kind(), ErrorKind::Damaged);
-        assert!(worker.is_lost() && is_free(&place));
-        assert!(place.path.join("spare-1").exists() && !place.path.join("tree").exists());
-        stop.send(()).unwrap();
-        std::thread::sleep(10 * ALLOWANCE);
-        assert!(!place.path.join("written").exists());
-    }
-
-    #[test]
-    fn a_wait_is_not_damage_and_keeps_the_lock_after_the_caller_has_left() {
-        let (root, (stop, stopped)) = (tempfile::tempdir().unwrap(), mpsc::channel());
-        let (place, worker, pending) = start(root.path(), move || stopped.recv().unwrap());
-        let left = pending.wait(10 * ALLOWANCE, &Control::new(Arc::new(Cancelling)));
-        assert_eq!(left.unwrap_err().kind(), ErrorKind::Cancelled);
-        assert!(!worker.is_lost() && !is_free(&place));
-        stop.send(()).unwrap();
-        worker.release().wait(READ_GRACE, &Control::default()).unwrap();
-        assert!(place.path.join("written").exists() && is_free(&place));
     }
 }

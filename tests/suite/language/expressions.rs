@@ -2,6 +2,7 @@
 
 use grundydb::internals::expr::arithmetic::{Fault, binary, unary};
 use grundydb::internals::expr::tree::{Binary, Unary};
+use grundydb::internals::keywords::{FUNCTIONS, GRAPH_FUNCTIONS};
 
 use crate::common::Scratch;
 
@@ -104,4 +105,13 @@ fn other_spellings_serve_outside_expressions_too() {
     scratch.run("get nim(1): 1e99999999999").fails_with("digits");
     scratch.run("range length=2 into 'my file.csv'; check 'my file.csv'").ok();
     assert!(scratch.path("my file.csv").exists());
+}
+
+#[test]
+fn the_checker_knows_every_function_that_the_prompt_offers() {
+    let scratch = Scratch::new();
+    for name in FUNCTIONS.iter().chain(&GRAPH_FUNCTIONS) {
+        let refusal = count(&scratch, &format!("{name}() = 1")).unwrap_err();
+        assert!(refusal.help().unwrap().starts_with(&format!("write `{name}(")), "{name}: {refusal}");
+    }
 }

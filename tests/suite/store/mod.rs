@@ -6,6 +6,7 @@ mod defined;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod disks;
 mod documents;
+mod encodings;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub mod faulty_disk;
 mod file_systems;
@@ -15,3 +16,5 @@ mod interleavings;
 mod losses;
 mod repair;
 mod threads;
+#[cfg(target_os = "linux")]
+mod worker;
