@@ -14,12 +14,14 @@ pub struct Limit {
 
 impl Limit {
     /// Refuses an amount past the limit.
+    #[inline]
     pub fn check(self, amount: impl TryInto<u64>) -> Result<u64> {
         let allowed = amount.try_into().ok().filter(|&amount| amount <= self.most);
         allowed.ok_or_else(|| self.exceeded())
     }
 
     /// The refusal that names this limit.
+    #[cold]
     pub fn exceeded(self) -> Error {
         Error::limit(format!("past the limit of {} {}", grouped(self.most), self.what))
     }

@@ -73,6 +73,7 @@ impl Board {
     }
 
     /// Whether no number of the position is negative or out of its bounds.
+    #[inline]
     pub fn holds(&self, position: &[i64]) -> bool {
         match self {
             Self::Piles { bounds, .. } => position.iter().zip(bounds).all(|(pile, sizes)| sizes.contains(pile)),

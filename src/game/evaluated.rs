@@ -69,14 +69,23 @@ struct Coordinates {
 }
 
 impl Coordinates {
+    #[inline]
+    fn push(&mut self, board: &Board, part: &[i64]) {
+        match board {
+            Board::Word => words::encode(part.iter().map(|&letter| letter == 1), &mut self.numbers),
+            _ => part.iter().for_each(|&number| self.numbers.push(number as u64)),
+        }
+    }
+
     fn offer(&mut self, board: &Board, parts: &[&[i64]], visit: &mut Visit) -> Flow {
         self.numbers.clear();
+        if let [whole] = parts {
+            self.push(board, whole);
+            return visit(&[&self.numbers]);
+        }
         self.ends.clear();
         for part in parts {
-            match board {
-                Board::Word => words::encode(part.iter().map(|&letter| letter == 1), &mut self.numbers),
-                _ => self.numbers.extend(part.iter().map(|&number| number as u64)),
-            }
+            self.push(board, part);
             self.ends.push(self.numbers.len());
         }
         let starts = std::iter::once(&0).chain(&self.ends);

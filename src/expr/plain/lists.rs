@@ -6,7 +6,6 @@ use super::evaluator::{Evaluator, Flow, GO_ON, STOP, place};
 use super::generators;
 use super::value::{List, Value};
 use crate::base::error::{Error, Result};
-use crate::base::limits::LIST;
 use crate::expr::arithmetic::{self, Fault};
 use crate::expr::tree::{Binary, Expr, Function, Node, Type};
 
@@ -140,15 +139,12 @@ impl Evaluator<'_> {
     }
 
     fn set(&mut self, list: &Value, changes: &[Expr]) -> Result<Value> {
-        let mut items = list.items().to_vec();
-        let mut size = list.size();
+        let mut changed = List::copy_of(list);
         for change in changes.chunks(2) {
-            let place = place(self.number(&change[0])?, items.len()).map_err(|error| error.at(&change[0].span))?;
-            let item = self.value(&change[1])?;
-            size = LIST.check(size - items[place].size() + item.size())?;
-            items[place] = item;
+            let place = place(self.number(&change[0])?, list.items().len());
+            changed.replace(place.map_err(|error| error.at(&change[0].span))?, self.value(&change[1])?)?;
         }
-        Value::list(items)
+        Ok(changed.into())
     }
 
     /// A function that takes a list and gives a number or a condition.
@@ -209,7 +205,7 @@ impl Evaluator<'_> {
 }
 
 /// Whether the items of this list are made one at a time.
-fn is_generated(node: &Node) -> bool {
+pub(super) fn is_generated(node: &Node) -> bool {
     matches!(
         node,
         Node::Range(_)

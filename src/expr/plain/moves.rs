@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::evaluator::{Evaluator, Flow, GO_ON, NoHost};
+use super::lists::is_generated;
 use super::value::Value;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -145,13 +146,17 @@ impl<'r> Lister<'r> {
     }
 
     fn add_option(&mut self, option: &Expr, evaluator: &mut Evaluator) -> Result<bool> {
-        if option.ty.is_list() {
+        if !option.ty.is_list() {
+            self.numbers.push(evaluator.number(option)?);
+        } else if is_generated(&option.node) {
             let _ = evaluator.each(option, &mut |_, item| {
                 self.numbers.push(item.number());
                 LIST.check(self.numbers.len()).and(GO_ON)
             })?;
         } else {
-            self.numbers.push(evaluator.number(option)?);
+            let list = evaluator.list(option)?;
+            evaluator.spend(list.items().len() as u64)?;
+            list.items().iter().for_each(|item| self.numbers.push(item.number()));
         }
         self.close_part()
     }
@@ -188,6 +193,7 @@ impl<'r> Lister<'r> {
     }
 
     /// Tidies the numbers since the last part into a position, and says whether it is on the board.
+    #[inline]
     fn close_part(&mut self) -> Result<bool> {
         let start = self.ends.last().copied().unwrap_or(0);
         let part = &mut self.numbers[start..];

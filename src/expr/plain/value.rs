@@ -27,6 +27,7 @@ pub struct List {
 }
 
 impl Value {
+    #[inline]
     pub fn number(&self) -> i64 {
         match self {
             Self::Number(number) => *number,
@@ -34,6 +35,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn items(&self) -> &[Value] {
         match self {
             Self::Number(_) | Self::Graph(_) => &[],
@@ -42,6 +44,7 @@ impl Value {
     }
 
     /// The items at every depth, which bounds the memory held and the work of comparing.
+    #[inline]
     pub fn size(&self) -> u64 {
         match self {
             Self::Number(_) => 0,
@@ -72,6 +75,18 @@ impl Value {
 }
 
 impl List {
+    pub fn copy_of(list: &Value) -> Self {
+        Self { items: list.items().to_vec(), size: list.size() }
+    }
+
+    #[inline]
+    pub fn replace(&mut self, place: usize, item: Value) -> Result<()> {
+        self.size = LIST.check(self.size - self.items[place].size() + item.size())?;
+        self.items[place] = item;
+        Ok(())
+    }
+
+    #[inline]
     pub fn push(&mut self, item: Value) -> Result<()> {
         self.size = LIST.check(self.size + 1 + item.size())?;
         self.items.push(item);

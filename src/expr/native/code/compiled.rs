@@ -7,6 +7,7 @@ use cranelift_codegen::Context;
 use cranelift_codegen::ir::Function;
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
+use cranelift_codegen::verify_function;
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
@@ -19,7 +20,7 @@ pub type Entry = unsafe extern "C" fn(*mut i64, *mut Workspace, *const u32, *mut
 pub static PROCESSOR: LazyLock<Option<OwnedTargetIsa>> = LazyLock::new(|| {
     let mut flags = settings::builder();
     flags.set("opt_level", "speed").ok()?;
-    flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
+    flags.set("enable_verifier", "false").ok()?;
     let processor = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
     (processor.pointer_bits() == 64).then_some(processor)
 });
@@ -46,7 +47,10 @@ pub struct Compiled {
 impl Compiled {
     /// `None` if this system does not allow it. The function is one that `entry::write` wrote.
     pub fn new(function: Function, is_general: bool) -> Option<Self> {
-        let module = JITModule::new(JITBuilder::with_isa(PROCESSOR.clone()?, default_libcall_names()));
+        let processor = PROCESSOR.clone()?;
+        // Once is enough: Cranelift's own flag would verify again after each of its passes.
+        debug_assert_eq!(verify_function(&function, &*processor), Ok(()));
+        let module = JITModule::new(JITBuilder::with_isa(processor, default_libcall_names()));
         let (mut pages, mut context) = (Pages(ManuallyDrop::new(module)), Context::for_function(function));
         let name = pages.0.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = pages.0.define_function(name, &mut context);

@@ -24,6 +24,7 @@ struct Circular {
     n: usize,
     k: usize,
     conditions: Vec<Condition>,
+    symmetry: Symmetry,
 }
 
 pub fn build(parameters: &[Term]) -> Built {
@@ -37,7 +38,7 @@ pub fn build(parameters: &[Term]) -> Built {
     Stated::new(format!("circular({n},{k})"), Piles::tuples(n), Text::on_piles(n, vec![lower_arc(n, k)]), about)
         .with_structure(Structure::Arcs(k))
         .with_symmetry(Ok(Symmetry::dihedral(n)))
-        .with_theorems(Circular { n, k, conditions: conditions(n, k) })
+        .with_theorems(Circular { n, k, conditions: conditions(n, k), symmetry: Symmetry::dihedral(n) })
         .built()
 }
 
@@ -60,7 +61,7 @@ impl Circular {
         const MOST_BITS: u64 = 1 << 20;
         let most = (MOST_BITS / piles.iter().map(BigUint::bits).fold(1, u64::max)).max(1) as usize;
         let (mut options, places) = (Vec::new(), Vec::from_iter(0..self.n));
-        let is_cut_short = Symmetry::dihedral(self.n).any_image(&places, |order| {
+        let is_cut_short = self.symmetry.any_image(&places, |order| {
             let image: Vec<&BigUint> = order.iter().map(|&from| &piles[from]).collect();
             for first in 0..self.n {
                 let arc = (first..first + self.k).map(|place| 1 << (place % self.n)).sum();
@@ -89,7 +90,7 @@ impl Formulas for Circular {
             0 => piles.iter().all(BigUint::is_zero),
             1 => piles.iter().all(|pile| *pile == piles[0]),
             _ if self.conditions.is_empty() => return None,
-            _ => Symmetry::dihedral(self.n).any_image(&Vec::from_iter(piles), meets),
+            _ => self.symmetry.any_image(&Vec::from_iter(piles), meets),
         }))
     }
 

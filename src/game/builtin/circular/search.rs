@@ -60,14 +60,15 @@ struct Step {
 /// Up to `most` ways to meet `condition` by lowering only the piles in the mask `free`, or none of them.
 pub fn lowerings(piles: &[&BigUint], free: u8, condition: &[Relation], most: usize) -> Vec<Vec<BigUint>> {
     let bits = piles.iter().map(|pile| pile.bits()).max().unwrap_or(0);
-    let bounds = |bit: u64| piles.iter().rev().fold(0u8, |digits, pile| digits << 1 | u8::from(pile.bit(bit)));
+    let digits = |bit: u64| piles.iter().rev().fold(0u8, |digits, pile| digits << 1 | u8::from(pile.bit(bit)));
+    let bounds = Vec::from_iter((0..=bits).map(digits));
     let start = State { tight: u8::MAX, balances: [0; RELATIONS] };
     let mut path = vec![Step { state: start, choice: None, found_before: 0 }];
     let (mut found, mut dead) = (Vec::new(), FxHashSet::default());
     while found.len() < most && !path.is_empty() {
         // The first digit is a leading zero, so that empty piles take a step too.
         let bit = bits + 1 - path.len() as u64;
-        let (bounds, depth) = (bounds(bit), path.len() - 1);
+        let (bounds, depth) = (bounds[bit as usize], path.len() - 1);
         let step = &mut path[depth];
         let open = free & (bounds | !step.state.tight);
         let Some(choice) = step.choice.map_or(Some(open), |last| last.checked_sub(1).map(|less| less & open)) else {

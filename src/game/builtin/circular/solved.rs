@@ -2,8 +2,12 @@
 //!
 //! The mover loses if some rotation or reflection meets one of its case's conditions.
 
+use std::borrow::Cow;
+
 use Kind::{AtMost, Below, Equal, NimEqual};
 use num_bigint::BigUint;
+
+use crate::base::bits::bits;
 
 /// How two sides compare. `NimEqual` takes their nim-sums, and the others their sums.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,8 +64,10 @@ pub fn conditions(n: usize, k: usize) -> Vec<Condition> {
 impl Relation {
     pub fn holds(&self, piles: &[&BigUint]) -> bool {
         let side = |mask: u8| {
-            let named = piles.iter().enumerate().filter(|(i, _)| mask >> i & 1 == 1);
-            named.fold(BigUint::ZERO, |sum, (_, &pile)| if self.kind == NimEqual { sum ^ pile } else { sum + pile })
+            let mut named = bits(mask.into()).map(|pile| piles[pile as usize]);
+            let first = named.next().map_or(Cow::Owned(BigUint::ZERO), Cow::Borrowed);
+            let add = |sum: BigUint, pile| if self.kind == NimEqual { sum ^ pile } else { sum + pile };
+            named.fold(first, |sum, pile| Cow::Owned(add(sum.into_owned(), pile)))
         };
         match self.kind {
             Equal | NimEqual => side(self.left) == side(self.right),
