@@ -15,7 +15,7 @@ use grundydb::internals::{Space, parts};
 use grundydb::{Database, ErrorKind, Game};
 
 use crate::common::{Impatient, Scratch, game, spaced};
-use crate::naive::{Naive, Position};
+use crate::naive::{Naive, Position, by_takes};
 
 /// Parameters that the registry's examples leave out.
 const MORE: &str = "nim(1) nimab(1,4) nimab(4,2) nimab(50,70) moore(3,2) moore(2,2) slow(1,1) slow(3,3) exactslow(5,2) \
@@ -116,20 +116,19 @@ fn plain_value(statistic: Statistic, mut options: Vec<u32>) -> u32 {
     }
 }
 
-/// Checks the tuned solver against the rules alone, from several places on, and gives the table.
-fn resumed_anywhere(name: &str, level: u64) -> Vec<u32> {
-    let expected = solve(&game(name), level, Trust::RulesOnly, &[]);
+/// Checks the tuned solver against a table, from several places on.
+fn assert_resumes_anywhere(name: &str, level: u64, expected: &[u32]) {
     for known in [0, 1, expected.len() / 3, expected.len() - 1] {
         assert!(solve(&game(name), level, Trust::Tuned, &expected[..known]) == expected, "{name} after {known}");
     }
-    expected
 }
 
 #[test]
 fn tuned_solvers_agree_with_a_plain_one_and_resume_anywhere() {
     for plain in plain_games() {
         let (names, level) = (under_each_statistic(plain), level(&space(plain), 4_000));
-        let tables = Vec::from_iter(names.iter().map(|name| resumed_anywhere(name, level)));
+        let tables = Vec::from_iter(names.iter().map(|name| solve(&game(name), level, Trust::RulesOnly, &[])));
+        names.iter().zip(&tables).for_each(|(name, table)| assert_resumes_anywhere(name, level, table));
         // Under misère play the parts of a sum do not add up, so `plain_tables` cannot serve.
         let (rules, statistic) = parts(&game(plain));
         if statistic == Statistic::Grundy || !rules.splits() {
@@ -138,7 +137,13 @@ fn tuned_solvers_agree_with_a_plain_one_and_resume_anywhere() {
     }
     let wide = [("circular(2,1)", 140), ("circular(3,2)", 44), ("nim(2)", 300), ("wythoff", 300), ("nimab(3,40)", 90)];
     for (name, level) in wide {
-        resumed_anywhere(name, level);
+        let ranker = Ranker::new(&space(name), level).unwrap();
+        let value = by_takes(name, ranker.unrank(0).len(), level);
+        assert_resumes_anywhere(
+            name,
+            level,
+            &Vec::from_iter((0..ranker.size()).map(|rank| value(&ranker.unrank(rank)))),
+        );
     }
 }
 

@@ -230,3 +230,22 @@ pub fn welter_table(length: u32) -> Vec<u8> {
     }
     values
 }
+
+/// The values up to `max` of a game in which the same takes are moves wherever they fit. It reaches further than [`Naive`].
+pub fn by_takes(name: &str, piles: usize, max: u64) -> impl Fn(&[u64]) -> u32 + use<> {
+    let place = move |position: &[u64]| position.iter().fold(0, |place, pile| place * (max + 1) + pile) as usize;
+    let take_to = |option: &Position| Vec::from_iter(option.iter().map(|pile| max - pile));
+    let options = moves_of(name)(&vec![max; piles]);
+    let takes = Vec::from_iter(options.iter().rev().map(take_to).map(|take| (place(&take), take)));
+    let mut values: Vec<u32> = Vec::new();
+    for position in tuples(piles, max) {
+        let mut is_option = vec![false; piles * max as usize + 2];
+        for (distance, take) in takes.iter().take_while(|(distance, _)| *distance <= values.len()) {
+            if take.iter().zip(&position).all(|(amount, pile)| amount <= pile) {
+                is_option[values[values.len() - distance] as usize] = true;
+            }
+        }
+        values.push(is_option.iter().position(|is_option| !is_option).unwrap() as u32);
+    }
+    move |position| values[place(position)]
+}

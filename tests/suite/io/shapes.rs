@@ -1,5 +1,7 @@
 //! Each shape in which people keep values is read, and a wrong value in it is found where it is.
 
+use grundydb::{Answer, Session};
+
 use crate::common::{Ran, Scratch};
 
 /// Kayles from heap 0, and Wythoff's game from (0, 0), as in Winning Ways. `@` stands for a value that tests change.
@@ -271,8 +273,14 @@ fn a_long_file_streams_in_little_memory() {
 #[test]
 fn identify_takes_every_shape_of_sequence() {
     let scratch = Scratch::new();
+    // One process compiles each game's rules only once.
+    let mut session = Session::new(&scratch.database);
     for file in sequences() {
-        let found = scratch.pipe("identify -", file.replace('@', "2")).ok();
-        assert_eq!(found.lines().nth(1), Some("kayles,identity,0,values,12,12"), "{file}");
+        scratch.write("terms", file.replace('@', "2"));
+        let found = session.execute(&format!("identify {:?}", scratch.path("terms"))).unwrap();
+        let Answer::Rows(mut rows) = found else { panic!("{file}: {found:?}") };
+        let best = rows.next().unwrap().unwrap();
+        let cells = rows.columns().iter().map(|column| best.get(column).unwrap());
+        assert_eq!(Vec::from_iter(cells).join(","), "kayles,identity,0,values,12,12", "{file}");
     }
 }
