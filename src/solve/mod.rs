@@ -2,7 +2,7 @@
 //!
 //! A [`job::Job`] chooses a [`method::Method`] by the shape of the game's moves, and says what it
 //! will cost. Starting it gives a [`run::Run`], the one loop, which hands the values to a
-//! [`sink::Sink`].
+//! [`solver::Sink`].
 
 pub mod defined;
 pub mod graphs;

@@ -6,8 +6,9 @@ use crate::base::nimber::Statistic;
 use crate::base::report::Source;
 use crate::engine::context::Context;
 use crate::game::Game;
+use crate::game::shape::Structure;
 use crate::solve::misere::builder::Builder;
-use crate::solve::misere::game::HeapRules;
+use crate::solve::misere::game::{HeapGame, HeapRules};
 use crate::solve::misere::quotient::Quotient;
 use crate::solve::misere::stored::StoredQuotient;
 use crate::solve::period::Theorem;
@@ -45,8 +46,9 @@ impl<'a> Quotients<'a> {
     pub fn extend(&self, quotient: &mut Quotient, last: u64, control: &Control) -> Result<()> {
         let before = quotient.heaps();
         let rules = HeapRules::new(&self.game, control);
-        let outcome =
-            Builder { game: &rules, theorem: self.theorem(), most_order: u64::MAX, control }.extend(quotient, last);
+        // Like a kernel, the builder goes by the shape of the moves. `verify` goes by the rules.
+        let game: &dyn HeapGame = if let Structure::Octal(code) = &self.game.structure { code } else { &rules };
+        let outcome = Builder { game, theorem: self.theorem(), most_order: u64::MAX, control }.extend(quotient, last);
         if quotient.heaps() > before {
             self.context.report.used(Source::Computed);
         }

@@ -9,7 +9,8 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::HEAP_OPTIONS;
 use crate::base::text::joined;
 use crate::game::Game;
-use crate::game::options::completed;
+use crate::game::code::Code;
+use crate::game::options::{Flow, Visit, completed};
 use crate::game::rules::Rules;
 
 /// Receives the heaps that one option leaves.
@@ -37,14 +38,25 @@ impl HeapRules {
 
 impl HeapGame for HeapRules {
     fn options(&self, heap: u64, visit: &mut VisitSum) -> Result<()> {
-        let mut sum = Vec::new();
-        let flow = self.rules.options(&mut [heap], &self.control, &mut |parts| {
-            sum.clear();
-            sum.extend(parts.iter().map(|part| part[0]));
-            Ok(visit(&sum)?)
-        });
-        completed(flow).map(drop)
+        as_sums(visit, |visit| self.rules.options(&mut [heap], &self.control, visit))
     }
+}
+
+impl HeapGame for Code {
+    fn options(&self, heap: u64, visit: &mut VisitSum) -> Result<()> {
+        as_sums(visit, |visit| Code::options(self, heap, visit))
+    }
+}
+
+/// Visits each option that `list` gives, as its heaps.
+fn as_sums(visit: &mut VisitSum, list: impl FnOnce(&mut Visit) -> Flow) -> Result<()> {
+    let mut sum = Vec::new();
+    let flow = list(&mut |parts| {
+        sum.clear();
+        sum.extend(parts.iter().map(|part| part[0]));
+        Ok(visit(&sum)?)
+    });
+    completed(flow).map(drop)
 }
 
 /// The options of one heap.
