@@ -57,6 +57,7 @@ impl Type {
     }
 
     /// The type of the items, if this is a list.
+    #[inline]
     pub fn item(&self) -> Option<&Type> {
         match self {
             Self::Number | Self::Condition | Self::Vertex | Self::Graph => None,
@@ -66,6 +67,7 @@ impl Type {
     }
 
     /// Whether this is a list of any kind.
+    #[inline]
     pub fn is_list(&self) -> bool {
         self.item().is_some()
     }

@@ -138,7 +138,7 @@ impl<'a> Coverer<'a> {
                 self.length(&tests[place..=place]),
             );
             let serves = |trial: &&Rc<Trial>| {
-                trial.length < length && trial.points.common(&barred) == 0 && gained.without(&trial.points).is_empty()
+                trial.length < length && gained.is_within(&trial.points) && trial.points.common(&barred) == 0
             };
             if let Some(trial) = trials.iter().filter(serves).min_by_key(|trial| trial.length) {
                 tests[place] = trial.test.clone();
@@ -194,7 +194,7 @@ impl<'a> Coverer<'a> {
             return beam;
         }
         let mut trials = self.trials_at(seed);
-        trials.retain(|trial| trial.points.common(forbidden) < forbidden.count());
+        trials.retain(|trial| !forbidden.is_within(&trial.points));
         let purity = |gained: usize, wrong: usize| (gained as f64 / (gained + wrong) as f64).ln();
         let at_first = purity(uncovered.count(), forbidden.count());
         let information = |step: &Extension| step.gained as f64 * (purity(step.gained, step.wrong) - at_first);
@@ -272,7 +272,7 @@ fn shortened(taken: &[Draft], found: &[Draft], wanted: &Points) -> Option<Vec<Dr
         let left = kept.iter().fold(wanted.clone(), |left, (_, draft)| left.without(&draft.points));
         if !left.is_empty() {
             let length: usize = gone.iter().map(|(_, draft)| draft.length).sum();
-            let others = found.iter().filter(|draft| draft.length < length && left.without(&draft.points).is_empty());
+            let others = found.iter().filter(|draft| draft.length < length && left.is_within(&draft.points));
             kept.push((0, others.min_by_key(|draft| draft.length)?));
         }
         Some(kept.into_iter().map(|(_, draft)| draft.clone()).collect())

@@ -47,6 +47,10 @@ impl Points {
         self.words.iter().all(|&word| word == 0)
     }
 
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.words.iter().zip(&other.words).all(|(own, other)| own & !other == 0)
+    }
+
     pub fn count(&self) -> usize {
         self.common(self)
     }

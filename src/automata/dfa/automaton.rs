@@ -91,10 +91,14 @@ impl Automaton {
 
     /// Whether it accepts these numbers, one for each track.
     pub fn accepts(&self, numbers: &[BigUint]) -> bool {
-        let words: Vec<Vec<u8>> = numbers.iter().map(|number| self.base.digits(number)).collect();
-        let (mut state, mut letter) = (0, vec![0; words.len()]);
-        for left in (1..=words.iter().map(Vec::len).max().unwrap_or(0)).rev() {
-            for (digit, word) in letter.iter_mut().zip(&words) {
+        self.accepts_digits(&Vec::from_iter(numbers.iter().map(|number| self.base.digits(number))))
+    }
+
+    /// The same for numbers that are written in its base.
+    pub fn accepts_digits(&self, words: &[impl AsRef<[u8]>]) -> bool {
+        let (words, mut state, mut letter) = (words.iter().map(AsRef::as_ref), 0, vec![0; words.len()]);
+        for left in (1..=words.clone().map(<[u8]>::len).max().unwrap_or(0)).rev() {
+            for (digit, word) in letter.iter_mut().zip(words.clone()) {
                 *digit = word.len().checked_sub(left).map_or(0, |place| word[place]);
             }
             state = self.next(state, &letter);

@@ -248,10 +248,13 @@ fn starts_with_isfib(clauses: &[Clause], slot: Slot) -> bool {
 }
 
 /// Where the item with this index, counted from 1, lies in a list.
+#[inline]
 pub fn place(index: i64, length: usize) -> Result<usize> {
-    if (1..=length as i64).contains(&index) {
-        return Ok(index as usize - 1);
-    }
-    Err(Error::input(format!("index {index} is out of range for a list of {}", counted(length, "item")))
-        .with_help("lists count from 1"))
+    if (1..=length as i64).contains(&index) { Ok(index as usize - 1) } else { Err(out_of_range(index, length)) }
+}
+
+#[cold]
+fn out_of_range(index: i64, length: usize) -> Error {
+    Error::input(format!("index {index} is out of range for a list of {}", counted(length, "item")))
+        .with_help("lists count from 1")
 }

@@ -2,14 +2,46 @@
 //!
 //! A loop over a range, a comprehension, the primes, or the partitions, subsets or tuples of something never builds that list.
 
+use smallvec::SmallVec;
+
 use super::evaluator::{Evaluator, Flow, GO_ON, STOP, place};
 use super::generators;
 use super::value::{List, Value};
 use crate::base::error::{Error, Result};
+use crate::base::limits::LIST;
 use crate::expr::arithmetic::{self, Fault};
 use crate::expr::tree::{Binary, Expr, Function, Node, Type};
 
+/// The piles, parts or letters of a position or two.
+pub type Numbers = SmallVec<[i64; 16]>;
+
 impl Evaluator<'_> {
+    /// Appends a number, or those of a list. Every option comes this way, so the usual forms take no detour by a visitor.
+    #[inline]
+    pub(super) fn push_numbers(&mut self, expr: &Expr, numbers: &mut Numbers) -> Result<()> {
+        match &expr.node {
+            _ if !expr.ty.is_list() => numbers.push(self.number(expr)?),
+            Node::List(items) => {
+                self.spend(items.len() as u64)?;
+                for item in items {
+                    numbers.push(self.number(item)?);
+                }
+            }
+            node if is_generated(node) => {
+                let _ = self.each(expr, &mut |_, item| {
+                    numbers.push(item.number());
+                    LIST.check(numbers.len()).and(GO_ON)
+                })?;
+            }
+            _ => {
+                let list = self.list(expr)?;
+                self.spend(list.items().len() as u64)?;
+                list.items().iter().for_each(|item| numbers.push(item.number()));
+            }
+        }
+        LIST.check(numbers.len()).map(drop)
+    }
+
     /// The whole of a list, or a graph.
     #[inline]
     pub(super) fn list(&mut self, expr: &Expr) -> Result<Value> {
@@ -205,7 +237,7 @@ impl Evaluator<'_> {
 }
 
 /// Whether the items of this list are made one at a time.
-pub(super) fn is_generated(node: &Node) -> bool {
+fn is_generated(node: &Node) -> bool {
     matches!(
         node,
         Node::Range(_)

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use super::evaluator::{Evaluator, Flow, GO_ON, NoHost};
-use super::lists::is_generated;
+use super::lists::Numbers;
 use super::value::Value;
 use crate::base::control::Control;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -88,8 +88,6 @@ pub fn effort(rules: &Ruleset, position: &[i64], most_steps: u64) -> Effort {
     Effort { options: count, steps: evaluator.steps, arithmetic: evaluator.arithmetic }
 }
 
-type Numbers = SmallVec<[i64; 16]>;
-
 struct Lister<'r> {
     rules: &'r Ruleset,
     /// The position as the rules see it.
@@ -146,18 +144,7 @@ impl<'r> Lister<'r> {
     }
 
     fn add_option(&mut self, option: &Expr, evaluator: &mut Evaluator) -> Result<bool> {
-        if !option.ty.is_list() {
-            self.numbers.push(evaluator.number(option)?);
-        } else if is_generated(&option.node) {
-            let _ = evaluator.each(option, &mut |_, item| {
-                self.numbers.push(item.number());
-                LIST.check(self.numbers.len()).and(GO_ON)
-            })?;
-        } else {
-            let list = evaluator.list(option)?;
-            evaluator.spend(list.items().len() as u64)?;
-            list.items().iter().for_each(|item| self.numbers.push(item.number()));
-        }
+        evaluator.push_numbers(option, &mut self.numbers)?;
         self.close_part()
     }
 

@@ -2,7 +2,9 @@
 //!
 //! This proves nothing more. It is a guard against a fault in the prover, or in a game's text in the rule language.
 
-use num_bigint::BigUint;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use crate::automata::solution::{Solution, Subject};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -13,7 +15,6 @@ use crate::engine::context::Context;
 use crate::game::Game;
 use crate::solve::job::Job;
 use crate::solve::method::Trust;
-use crate::space::position::widened;
 use crate::space::rank::Ranker;
 
 /// About so many positions are solved afresh.
@@ -52,17 +53,26 @@ fn compare(
     mut value_at: impl FnMut(u64, &[u64]) -> Result<Nimber>,
 ) -> Result<()> {
     let ranker = Ranker::new(&game.space, level)?;
+    // The same few numbers come again and again.
+    let mut written: FxHashMap<u64, Rc<[u8]>> = FxHashMap::default();
+    let mut digits_of = |number: u64| {
+        written.entry(number).or_insert_with(|| solution.automaton.base().digits(&number.into()).into()).clone()
+    };
+    let mut position = ranker.unrank(0);
     for rank in 0..ranker.size() {
+        if rank > 0 {
+            ranker.advance(rank, &mut position);
+        }
         if rank.is_multiple_of(1 << 12) {
             context.control().tick("holding the proof against the table", rank, ranker.size())?;
         }
-        let position = ranker.unrank(rank);
         if game.rules.is_defeated(&position) {
             continue;
         }
-        let (mut numbers, value) = (widened(&position), value_at(rank, &position)?);
-        numbers.extend((solution.subject == Subject::Values).then(|| BigUint::from(value)));
-        if solution.automaton.accepts(&numbers) != (solution.subject == Subject::Values || value == 0) {
+        let value = value_at(rank, &position)?;
+        let numbers = position.iter().copied().chain((solution.subject == Subject::Values).then_some(value.into()));
+        let is_accepted = solution.automaton.accepts_digits(&Vec::from_iter(numbers.map(&mut digits_of)));
+        if is_accepted != (solution.subject == Subject::Values || value == 0) {
             let position = joined(position, " ");
             let message = format!("{source} the value {value} at {position}, against the proof, which is not stored");
             let help = "run `verify`; if it finds no wrong value, grundydb itself has a fault";

@@ -92,9 +92,11 @@ pub fn lowerings(piles: &[&BigUint], free: u8, condition: &[Relation], most: usi
 
 /// The piles that a whole path of choices spells.
 fn spelled(path: &[Step], piles: &[&BigUint], free: u8) -> Vec<BigUint> {
-    let pile = |i: usize| {
-        let digits: Vec<u8> = path.iter().map(|step| step.choice.unwrap_or(0) >> i & 1).collect();
-        BigUint::from_radix_be(&digits, 2).filter(|_| free >> i & 1 == 1).unwrap_or_else(|| piles[i].clone())
+    let lowered = |i: usize| {
+        let word = |steps: &[Step]| {
+            steps.iter().fold(0, |word, step| word << 1 | u32::from(step.choice.unwrap_or(0) >> i & 1))
+        };
+        BigUint::new(path.rchunks(u32::BITS as usize).map(word).collect())
     };
-    (0..piles.len()).map(pile).collect()
+    (0..piles.len()).map(|i| if free >> i & 1 == 1 { lowered(i) } else { piles[i].clone() }).collect()
 }
