@@ -10,7 +10,6 @@ use grundydb::internals::rank::Ranker;
 use grundydb::internals::registry::GAMES;
 use grundydb::internals::solve::job::Job;
 use grundydb::internals::space::notation::Style;
-use grundydb::internals::symmetry::Symmetry;
 use grundydb::internals::{Space, parts};
 use grundydb::{Database, ErrorKind, Game};
 
@@ -61,10 +60,10 @@ pub fn solve(game: &Game, level: u64, trust: Trust, known: &[u32]) -> Vec<u32> {
 }
 
 #[test]
-fn ranks_round_trip_whatever_the_bound_and_options_rank_lower() {
-    // A statistic changes neither the ranks nor the options.
+fn ranks_round_trip_whatever_the_bound() {
+    // A statistic does not change the ranks.
     for name in plain_games() {
-        let (rules, space) = (parts(&game(name)).0, space(name));
+        let space = space(name);
         let [ranker, wider] = [0, 3].map(|more| Ranker::new(&space, level(&space, 3_000) + more).unwrap());
         let mut position = ranker.unrank(0);
         for rank in 0..ranker.size() {
@@ -74,16 +73,14 @@ fn ranks_round_trip_whatever_the_bound_and_options_rank_lower() {
                 "{name}"
             );
             assert!(rank < space.size(space.level(&position)).unwrap(), "{name}");
-            let _ = rules.options(&mut position, &Control::default(), &mut |option| {
-                assert!(option.iter().map(|part| ranker.rank(part)).all(|lower| lower < rank), "{name}: {option:?}");
-                GO_ON
-            });
             ranker.advance(rank + 1, &mut position);
         }
     }
 }
 
 /// The tables of games that have the same rules, each value from the options' values, sharing nothing with the solvers.
+///
+/// It fails if an option does not rank below its position.
 fn plain_tables(names: &[String], level: u64) -> Vec<Vec<u32>> {
     let rules = parts(&game(&names[0])).0;
     let statistics = Vec::from_iter(names.iter().map(|name| parts(&game(name)).1));
@@ -91,8 +88,12 @@ fn plain_tables(names: &[String], level: u64) -> Vec<Vec<u32>> {
     for rank in 0..ranker.size() {
         let mut options = vec![Vec::new(); names.len()];
         let listed = rules.options(&mut ranker.unrank(rank), &Control::default(), &mut |parts| {
-            for (options, values) in options.iter_mut().zip(&tables) {
-                options.push(parts.iter().fold(0, |sum, part| sum ^ values[ranker.rank(part) as usize]));
+            options.iter_mut().for_each(|options| options.push(0));
+            for lower in parts.iter().map(|part| ranker.rank(part)) {
+                assert!(lower < rank, "{}: {parts:?}", names[0]);
+                for (options, values) in options.iter_mut().zip(&tables) {
+                    *options.last_mut().unwrap() ^= values[lower as usize];
+                }
             }
             GO_ON
         });
@@ -131,9 +132,8 @@ fn tuned_solvers_agree_with_a_plain_one_and_resume_anywhere() {
         names.iter().zip(&tables).for_each(|(name, table)| assert_resumes_anywhere(name, level, table));
         // Under misère play the parts of a sum do not add up, so `plain_tables` cannot serve.
         let (rules, statistic) = parts(&game(plain));
-        if statistic == Statistic::Grundy || !rules.splits() {
-            assert!(plain_tables(&names, level) == tables, "{plain} by the rules alone");
-        }
+        assert!(statistic == Statistic::Grundy || !rules.splits(), "{plain} needs another check");
+        assert!(plain_tables(&names, level) == tables, "{plain} by the rules alone");
     }
     let wide = [("circular(2,1)", 140), ("circular(3,2)", 44), ("nim(2)", 300), ("wythoff", 300), ("nimab(3,40)", 90)];
     for (name, level) in wide {
@@ -200,11 +200,9 @@ fn an_extended_or_interrupted_build_equals_a_fresh_one() {
                 interruptions += 1;
             }
         }
-        // One arrangement of each class covers the table, however many piles there are.
-        let all =
-            format!("range {field}<={top} {}", if matches!(space.symmetry(), Symmetry::All) { "classes" } else { "" });
         [&fresh, &pieced].iter().for_each(|scratch| drop(scratch.rows(name, &format!("compute {field}<={top}"))));
-        assert!(fresh.rows(name, &all) == pieced.rows(name, &all), "{name}");
+        let [fresh, pieced] = [fresh, pieced].map(|scratch| scratch.stored_bytes(game(name).table_name()));
+        assert!(fresh == pieced && fresh.last().unwrap().end() == space.size(top).unwrap(), "{name}");
     }
     assert!(interruptions > GAMES.len());
 }
