@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
 use crate::expr::check::instantiate_built_in;
 use crate::expr::ruleset::Ruleset;
-use crate::syntax::parse_definition;
+use crate::syntax::parse_built_in;
 
 /// Loops of at most so many turns have constant ends, so that solvers and the prover can write them out.
 ///
@@ -47,7 +47,7 @@ impl Text {
 
     /// The checked rules of the game with this table.
     pub fn ruleset(&self, table: &str) -> Result<Ruleset> {
-        let rules = parse_definition(&self.definition(table)).and_then(|typed| instantiate_built_in(&typed));
+        let rules = parse_built_in(&self.definition(table)).and_then(|typed| instantiate_built_in(&typed));
         Ok(Ruleset { built_in: Some(table.into()), ..rules.map_err(|error| error.within(unwritten(table)))? })
     }
 }

@@ -98,7 +98,18 @@ pub fn parse_expression(text: &str) -> Result<tree::Expression<'_>> {
 
 /// A stored text that holds one `define` command, and nothing else but comments.
 pub fn parse_definition(text: &str) -> Result<Definition<'_>> {
+    definition_in(text, true)
+}
+
+/// The same for the text of a built-in game. Its parameters were within the limit on terms, but it may spell them out at length.
+pub fn parse_built_in(text: &str) -> Result<Definition<'_>> {
+    definition_in(text, false)
+}
+
+fn definition_in(text: &str, limits_terms: bool) -> Result<Definition<'_>> {
     let mut tokens = lexer::tokens(text)?;
     tokens.retain(|token| !matches!(token.kind, Kind::Comment | Kind::Separator));
-    Parser::of_stored(text, &tokens).whole(|parser| parser.expect("define").and_then(|()| parser.definition()))
+    let mut parser = Parser::of_stored(text, &tokens);
+    parser.limits_terms = limits_terms;
+    parser.whole(|parser| parser.expect("define").and_then(|()| parser.definition()))
 }

@@ -16,6 +16,8 @@ pub struct Parser<'a, 't> {
     next: usize,
     depth: u64,
     terms: u64,
+    /// Whether the terms count against their limit.
+    pub limits_terms: bool,
     is_in_rules: bool,
     is_over_columns: bool,
     /// Between the braces of a family.
@@ -32,6 +34,7 @@ impl<'a, 't> Parser<'a, 't> {
             next: 0,
             depth: 0,
             terms: 0,
+            limits_terms: true,
             is_in_rules: false,
             is_over_columns: false,
             body: None,
@@ -259,7 +262,10 @@ impl<'a, 't> Parser<'a, 't> {
 
     /// Bounds the size of the tree, and with it the depth of a long chain of operators.
     pub fn count_terms(&mut self, more: u64) -> Result<()> {
-        self.terms = limits::TERMS.check(self.terms + more).map_err(|error| error.at(&self.here()))?;
+        self.terms += more;
+        if self.limits_terms {
+            limits::TERMS.check(self.terms).map_err(|error| error.at(&self.here()))?;
+        }
         Ok(())
     }
 

@@ -83,6 +83,27 @@ fn many_empty_piles_cost_nothing() {
     }
 }
 
+/// Their texts have more terms than a definition may.
+#[test]
+fn the_longest_parameters_have_their_options() {
+    let odd = |count: usize| Vec::from_iter((1..).step_by(2).take(count));
+    let points = |keeps: fn(u64, u64) -> bool| {
+        Vec::from_iter(crate::naive::tuples(2, 29).into_iter().filter(|p| keeps(p[0], p[1])))
+    };
+    let (square, triangle) = (points(|x, y| (1..18).contains(&x.max(y))), points(|x, y| x + 2 * y < 30));
+    for (name, position) in [
+        (format!("subtraction({:?})", odd(998)), vec![2500]),
+        (format!("nimhoff(2,2,{:?})", [odd(490), odd(490)]), vec![990, 7]),
+        (format!("lattice({square:?})"), vec![20, 9]),
+        (format!("lattice([[1,0],[0,1],[-1,1]],{triangle:?})"), vec![28, 1]),
+        (format!("lattice([[1,0],[0,1],[-1,1]],{triangle:?})"), vec![30, 1]),
+    ] {
+        let expected = naive_options(&name, &position);
+        assert!(!expected.is_empty() || position == [28, 1], "{name}");
+        assert_eq!(flattened(built_in_options(&name, &position), position.len() == 1), expected, "{name}");
+    }
+}
+
 #[test]
 fn fibonacci_amounts_are_listed_from_a_huge_heap() {
     let options = built_in_options("subtraction(fibonacci)", &[1 << 62]);
