@@ -130,13 +130,15 @@ fn rectangle(report: &mut Report) {
     report.finishes(&work, ours);
 }
 
-/// A built-in game with no kernel of its own must keep up with its text.
+/// A built-in game must keep up with its text. The last two have the larger tables, as they go by total or weight.
 pub fn built_in(report: &mut Report) {
     for (game, position, bound) in [
         ("subtraction(squares)", "n", "heap<=500000"),
         ("subtraction(primes)", "n", "heap<=100000"),
         ("subtraction(1,3,4)", "n", "heap<=5000000"),
         ("nimhoff(3,4)", "sorted (a, b, c)", "max<=150"),
+        ("amalgamation(3)", "sorted (a, b, c)", "max<=150"),
+        ("lattice([[1,0],[0,1],[-1,1]])", "(a, b)", "max<=1500"),
     ] {
         let defined = format!("define text on {position} {{ moves of {game} }}; use text");
         let [ours, text] = by_turns(5, || {

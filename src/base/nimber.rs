@@ -108,6 +108,16 @@ impl Statistic {
         Nimber::from(self.is_misere())
     }
 
+    /// The value of a position whose options' values have this mex. Remoteness does not go by that.
+    #[inline]
+    pub fn value_of_mex(self, mex: Nimber, has_option: impl FnOnce() -> bool) -> Nimber {
+        match mex {
+            0 if self.is_misere() && !has_option() => 1,
+            _ if self.is_outcome() => mex.min(1),
+            _ => mex,
+        }
+    }
+
     /// Whether the player who cannot move wins.
     pub fn is_misere(self) -> bool {
         matches!(self, Self::Misere | Self::MisereOutcome)

@@ -128,6 +128,11 @@ impl Game {
         self.rules.recipe().is_some() && self.rules.ruleset().is_some()
     }
 
+    /// Its rules, if machine code can fill its table. That takes a box of cells, in which a total or a weight is a small corner.
+    pub(crate) fn rules_for_cells(&self) -> Option<Arc<Ruleset>> {
+        self.rules.ruleset().filter(|_| !matches!(self.space.level_field(), Field::Total | Field::Weight))
+    }
+
     /// Its rules in the language, for proofs and for other games to borrow. Its table may be in another order than theirs.
     pub(crate) fn ruleset(&self) -> Result<Arc<Ruleset>> {
         if let Some(rules) = self.rules.ruleset() {

@@ -1,6 +1,8 @@
 //! The shapes of moves that have a solver or a theorem of their own.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::code::Code;
 use crate::expr::native::shapes::whole_ray::WholeRay;
@@ -20,6 +22,10 @@ pub enum Structure {
     AnyPiles(usize),
     /// The same, where at least two must be lowered.
     SeveralPiles(RangeInclusive<usize>),
+    /// Lower one sorted pile, or merge two that each hold at least so many tokens. The table goes by totals.
+    Merges(u64),
+    /// Subtract a vector. The table goes by weight.
+    Vectors(Arc<Lattice>),
     /// Lower piles within so many neighbouring places of a circle, by any amounts.
     Arcs(usize),
     /// Take one token from each of so many sorted piles.
@@ -45,6 +51,20 @@ impl Structure {
             _ => false,
         }
     }
+}
+
+/// A set of vectors.
+pub type Vectors = BTreeSet<Vec<i64>>;
+
+/// The moves of a lattice game.
+#[derive(Debug)]
+pub struct Lattice {
+    /// What a move may subtract.
+    pub rules: Vectors,
+    /// The points that are off the board, though no coordinate is negative.
+    pub defeated: Vectors,
+    /// Every rule has a positive weight under these.
+    pub weights: Vec<u64>,
 }
 
 /// A move among parts, which are given by their indices.

@@ -10,12 +10,14 @@ use super::kernels::lines::ByLines;
 use super::kernels::marking::lowering::ByKeptPiles;
 use super::kernels::marking::rays::ByMarkedLines;
 use super::kernels::masks::ByMasks;
+use super::kernels::merges::ByMerges;
 use super::kernels::mirrored::Mirrored;
 use super::kernels::quadratic::ByQuadraticForms;
 use super::kernels::runs::tokens::ByDistances;
 use super::kernels::runs::trades::ByTrades;
 use super::kernels::sparse::method::BySparseSpace;
 use super::kernels::triples::BySetsOfSplits;
+use super::kernels::vectors::ByVectors;
 use super::loopy::method::ByBackwardSearch;
 use super::method::{Method, Scope, Trust};
 use super::misere::table::BySums;
@@ -76,7 +78,7 @@ fn choose(scope: &Scope, trust: Trust) -> Box<dyn Method> {
 
 /// Machine code from the game's text, if its options come from one.
 fn compiled(scope: &Scope, shapes: Shapes) -> Option<Box<dyn Method>> {
-    Some(Box::new(ByDefinition::new(scope.game.rules.ruleset()?, scope, shapes)?))
+    Some(Box::new(ByDefinition::new(scope.game.rules_for_cells()?, scope, shapes)?))
 }
 
 /// The method for several heaps, and for misère play where a heap can become several. A walk over the moves serves neither.
@@ -122,6 +124,8 @@ fn for_structure(structure: &Structure, scope: &Scope) -> Option<Box<dyn Method>
         Structure::Nimab(game) if is_mex => Box::new(Mirrored(ByBitsets(*game))),
         Structure::SeveralPiles(lowered) if is_outcome => Box::new(ByKeptPiles(lowered.clone())),
         Structure::AnyPiles(most) if is_mex => Box::new(ByLines(*most)),
+        Structure::Merges(least) => Box::new(ByMerges(*least)),
+        Structure::Vectors(lattice) => Box::new(ByVectors(lattice.clone())),
         Structure::Arcs(_) if is_mex && piles == 1 => Box::new(ByLines(1)),
         Structure::Arcs(length) if is_outcome && piles == 2 => Box::new(Clipped(ByFaces::values(scope, *length)?)),
         Structure::Arcs(length) if is_outcome => Box::new(ByFaces::outcomes(scope, *length)?),

@@ -18,3 +18,4 @@ pub mod run;
 pub mod search;
 mod several_heaps;
 pub mod solver;
+mod union;

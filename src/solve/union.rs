@@ -40,6 +40,14 @@ impl Union {
         }
     }
 
+    /// Adds one value, for which there is room.
+    #[inline]
+    pub fn insert(&mut self, value: Nimber) {
+        let word = value as usize / 64;
+        self.words[word] |= 1 << (value % 64);
+        self.used = self.used.start.min(word)..self.used.end.max(word + 1);
+    }
+
     /// The least value that is neither here nor excluded in another way.
     #[inline]
     pub fn mex(&self, is_excluded: impl Fn(usize) -> bool) -> Nimber {

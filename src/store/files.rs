@@ -144,6 +144,8 @@ pub fn require_file_size(path: &Path, size: u64) -> Result<()> {
 }
 
 /// Writes `draft` in full, then renames it to `path`. The caller syncs the folder.
+///
+/// Unlike a user's file, it is never written in place, and its draft has a name that the next writer knows to be its own.
 pub fn replace(path: &Path, draft: &Path, bytes: &[u8]) -> Result<()> {
     require_file_size(path, bytes.len() as u64)?;
     let write = || {

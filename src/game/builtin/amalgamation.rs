@@ -1,32 +1,39 @@
 //! Amalgamation Nim: a Nim move, or merge two piles.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::nim::{lower_one, nim_sum};
-use crate::base::control::Control;
-use crate::base::nimber::Statistic;
+use super::stated::Stated;
 use crate::game::formulas::{Formulas, replaced};
-use crate::game::options::{Flow, GO_ON, Visit};
-use crate::game::rules::{Built, Rules};
+use crate::game::rules::Built;
+use crate::game::shape::Structure;
 use crate::game::text::Text;
-use crate::game::theory::{Known, Shortlist, Theorems, Theory};
-use crate::space::Space;
+use crate::game::theory::{Known, Shortlist};
 use crate::space::piles::Piles;
 use crate::space::symmetry::Symmetry;
 use crate::syntax::term::Term;
 
 struct Amalgamation {
-    n: usize,
     /// The least that each of two merged piles must hold.
     least: u64,
 }
 
 pub fn build(parameters: &[Term]) -> Built {
     let least = parameters.get(1).map_or(Ok(1), |term| term.positive("the least pile that may merge"))?;
-    Ok(Arc::new(Amalgamation { n: parameters[0].piles()?, least }))
+    let n = parameters[0].piles()?;
+    let name = if least == 1 { format!("amalgamation({n})") } else { format!("amalgamation({n},{least})") };
+    let merge = format!("set(p, i, p[i]+p[j], j, 0) for j in 2..{n} for i in 1..j-1 if min(p[i], p[j]) >= {least}");
+    let about = [
+        format!("Lower one pile by any amount, or merge two piles that each hold at least {least}."),
+        "Two piles lose exactly when equal (Locke and Handley 2021). Outcomes of three piles are known when merged piles \
+         hold at least 2 (Manabe 2024). The rest is open."
+            .into(),
+    ];
+    Stated::new(name, Piles::by_total(n), Text::on_sorted(n, vec![lower_one(n), merge]), about)
+        .with_structure(Structure::Merges(least))
+        .with_theorems(Amalgamation { least })
+        .built()
 }
 
 /// Manabe's third pile, which makes a P-position with `a` and `b` in the restricted game.
@@ -35,57 +42,6 @@ fn third_pile(a: &BigUint, b: &BigUint) -> Option<BigUint> {
     let carried = a + b - &sum;
     let flip = carried == 2u8.into() || carried.is_zero() && a.min(b).bits() >= 2;
     (sum >= *a.max(b)).then(|| sum ^ BigUint::from(flip))
-}
-
-impl Rules for Amalgamation {
-    fn name(&self) -> String {
-        match self.least {
-            1 => format!("amalgamation({})", self.n),
-            least => format!("amalgamation({},{least})", self.n),
-        }
-    }
-
-    fn space(&self) -> Arc<dyn Space> {
-        Piles::by_total(self.n)
-    }
-
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        for pile in 0..self.n {
-            let size = position[pile];
-            for smaller in (0..size).rev() {
-                position[pile] = smaller;
-                visit(&[position])?;
-            }
-            position[pile] = size;
-        }
-        for (i, j) in (0..self.n).flat_map(|j| (0..j).map(move |i| (i, j))) {
-            let (a, b) = (position[i], position[j]);
-            if a.min(b) >= self.least {
-                (position[i], position[j]) = (a + b, 0);
-                visit(&[position])?;
-                (position[i], position[j]) = (a, b);
-            }
-        }
-        GO_ON
-    }
-
-    fn text(&self) -> Option<Text> {
-        let Self { n, least } = *self;
-        let merge = format!("set(p, i, p[i]+p[j], j, 0) for j in 2..{n} for i in 1..j-1 if min(p[i], p[j]) >= {least}");
-        Some(Text::on_sorted(n, vec![lower_one(n), merge]))
-    }
-
-    fn about(&self) -> [String; 2] {
-        [
-            format!("Lower one pile by any amount, or merge two piles that each hold at least {}.", self.least),
-            "Two piles lose exactly when equal (Locke and Handley 2021). Outcomes of three piles are known when merged piles \
-             hold at least 2 (Manabe 2024). The rest is open.".into(),
-        ]
-    }
-
-    fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        Some(self.under(statistic))
-    }
 }
 
 impl Formulas for Amalgamation {

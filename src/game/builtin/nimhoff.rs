@@ -17,6 +17,7 @@ use crate::space::piles::Piles;
 use crate::space::symmetry::Symmetry;
 use crate::syntax::term::{Term, amounts};
 
+#[derive(Clone)]
 struct Nimhoff {
     h: u64,
     sets: Vec<Amounts>,
@@ -109,7 +110,8 @@ impl Nimhoff {
             "Values are known for the cyclic game (Fraenkel and Lorberbom 1991), and when each set is all amounts, 1 to jh - 1, \
              or all but h, 2h, ..., jh (Abuku, Fukui, Sakai and Suetsugu 2019).".into(),
         ];
-        Stated::new(name, space, text, about).with_symmetry(self.symmetry()).with_theorems(self).built()
+        let game = self.clone();
+        Stated::new(name, space, text, about).with_symmetry(move || game.symmetry()).with_theorems(self).built()
     }
 
     /// The move that takes fewer than h tokens in all.

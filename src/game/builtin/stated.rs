@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use smallvec::SmallVec;
+
 use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::nimber::Statistic;
@@ -15,14 +17,16 @@ use crate::game::theory::{Theorems, Theory};
 use crate::space::Space;
 use crate::space::symmetry::Symmetry;
 
-/// A game whose positions are stored in the order that a definition with its text would have.
+type FindSymmetry = dyn Fn() -> Result<Symmetry> + Send + Sync;
+
+/// A game whose coordinates are the numbers that its text sees.
 pub struct Stated {
     name: String,
     space: Arc<dyn Space>,
     text: Text,
     about: [String; 2],
     structure: Structure,
-    symmetry: Option<Result<Symmetry>>,
+    symmetry: Option<Box<FindSymmetry>>,
     theorems: Option<Arc<dyn Theorems>>,
     /// The text is checked only when it is needed, which it seldom is where a kernel solves a family of games.
     checked: OnceLock<Result<Checked>>,
@@ -45,9 +49,9 @@ impl Stated {
         Self { structure, ..self }
     }
 
-    /// For a game with more symmetry than its space has.
-    pub fn with_symmetry(self, symmetry: Result<Symmetry>) -> Self {
-        Self { symmetry: Some(symmetry), ..self }
+    /// For a game with more symmetry than its space has. Finding it may try every permutation, so it waits to be asked.
+    pub fn with_symmetry(self, find: impl Fn() -> Result<Symmetry> + Send + Sync + 'static) -> Self {
+        Self { symmetry: Some(Box::new(find)), ..self }
     }
 
     pub fn with_theorems(self, theorems: impl Theorems + 'static) -> Self {
@@ -101,7 +105,12 @@ impl Rules for Stated {
     }
 
     fn symmetry(&self) -> Result<Symmetry> {
-        self.symmetry.clone().unwrap_or_else(|| Ok(self.space.symmetry()))
+        self.symmetry.as_ref().map_or_else(|| Ok(self.space.symmetry()), |find| find())
+    }
+
+    fn is_defeated(&self, position: &[u64]) -> bool {
+        let point = || SmallVec::<[i64; 8]>::from_iter(position.iter().map(|&x| x as i64));
+        matches!(&self.structure, Structure::Vectors(lattice) if lattice.defeated.contains(&point()[..]))
     }
 
     fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {

@@ -6,11 +6,11 @@
 
 use std::collections::BTreeSet;
 
-use super::union::Union;
 use crate::base::error::Result;
 use crate::base::machine::require_memory;
 use crate::base::nimber::Nimber;
 use crate::expr::native::numbering::Grid;
+use crate::solve::union::Union;
 
 /// One set of piles.
 struct Cone {

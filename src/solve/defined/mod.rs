@@ -14,4 +14,3 @@ pub mod method;
 mod parallel;
 mod quick;
 mod rays;
-mod union;

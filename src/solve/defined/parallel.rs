@@ -3,7 +3,6 @@
 //! Most moves lower the total, so positions with the same total need nothing of each other. Where one does, the machine code
 //! finds an empty cell and gives up, and that position is solved afterwards by itself. So no value depends on the threads.
 
-use super::quick::value_of_mex;
 use crate::base::error::Result;
 use crate::base::nimber::{Nimber, Statistic};
 use crate::base::threads::{cores, parallel_map};
@@ -127,9 +126,8 @@ impl Parallel {
                 };
                 let value = match statistic {
                     Statistic::Remoteness => found.remoteness(),
-                    _ => value_of_mex(statistic, (0..).take_while(|&value| marks.has(value)).count() as Nimber, || {
-                        found.any
-                    }),
+                    _ => statistic
+                        .value_of_mex((0..).take_while(|&value| marks.has(value)).count() as Nimber, || found.any),
                 };
                 solved.push((place, cell, value));
                 work += rates.a_cell + program.work(rates.a_step);

@@ -4,7 +4,6 @@ use super::amounts::AmountList;
 use super::cones::Cones;
 use super::division::Division;
 use super::rays::Lines;
-use super::union::Union;
 use crate::base::error::Result;
 use crate::base::nimber::{Nimber, Statistic};
 use crate::expr::native::flat::FlatMove;
@@ -15,6 +14,7 @@ use crate::expr::native::source::{Found, Output, Source};
 use crate::expr::native::tally::Tally;
 use crate::expr::ruleset::Board;
 use crate::expr::tree::{Clause, Expr};
+use crate::solve::union::Union;
 
 /// The fast ways to a value. They give up on any position that is not plain sailing.
 pub struct Quick {
@@ -26,16 +26,6 @@ pub struct Quick {
     amounts: Vec<AmountList>,
     cones: Option<Cones>,
     union: Union,
-}
-
-/// The value of a position whose options' values have this mex.
-#[inline]
-pub fn value_of_mex(statistic: Statistic, mex: Nimber, has_option: impl FnOnce() -> bool) -> Nimber {
-    match mex {
-        0 if statistic.is_misere() && !has_option() => 1,
-        _ if statistic.is_outcome() => mex.min(1),
-        _ => mex,
-    }
 }
 
 /// The program that walks some moves, and looks up what a statistic needs of their options.
@@ -123,7 +113,7 @@ impl Quick {
             [] => self.union.mex(|value| tally.is_marked(value)),
             lists => self.union.mex(|value| tally.is_marked(value) || lists.iter().any(|list| list.is_marked(value))),
         };
-        value_of_mex(self.statistic, mex, || found.any || !self.union.is_empty())
+        self.statistic.value_of_mex(mex, || found.any || !self.union.is_empty())
     }
 
     /// Takes note of a position's value, however it was found. Positions come in the table's order.

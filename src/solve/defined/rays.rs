@@ -5,11 +5,11 @@
 //! that, or on the order of positions: a line moves its ends as far as it must.
 
 use super::direction::{Direction, Located, Segment};
-use super::union::Union;
 use crate::base::error::Result;
 use crate::base::machine::require_memory;
 use crate::expr::native::numbering::Grid;
 use crate::expr::native::tally::Tally;
+use crate::solve::union::Union;
 
 /// What a line holds besides its set.
 #[derive(Clone, Copy, Default)]

@@ -102,7 +102,7 @@ pub struct ByBackwardSearch(pub Trust);
 
 impl ByBackwardSearch {
     fn is_compiled(&self, scope: &Scope) -> bool {
-        self.0 == Trust::Tuned && scope.game.rules.ruleset().is_some()
+        self.0 == Trust::Tuned && scope.game.rules_for_cells().is_some()
     }
 }
 

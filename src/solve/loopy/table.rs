@@ -44,7 +44,7 @@ pub struct Table {
 impl Table {
     pub fn new(game: &Game, ranker: Ranker, trust: Trust) -> Self {
         let compiled = || {
-            let rules = game.rules.ruleset().filter(|_| trust == Trust::Tuned)?;
+            let rules = game.rules_for_cells().filter(|_| trust == Trust::Tuned)?;
             let numbering = Numbering::cells(&rules.board, ranker.level(), &[])?;
             let output = match &numbering {
                 Numbering::Grid(grid) => Output::Runs(numbering.clone(), grid.running_pile()),

@@ -37,6 +37,13 @@ impl Order for TotalOrder {
             position[i] += position[i - 1];
         }
     }
+
+    fn advance(&self, rank: u64, position: &mut [u64]) {
+        match position {
+            [.., next, largest] if *largest >= *next + 2 => (*next, *largest) = (*next + 1, *largest - 1),
+            _ => self.unrank_into(rank, position),
+        }
+    }
 }
 
 /// Counts of Fibonacci parts by their total.

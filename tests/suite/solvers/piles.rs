@@ -1,10 +1,14 @@
 //! The solvers for games of several piles.
 
+use grundydb::Game;
 use grundydb::internals::parts;
 use grundydb::internals::rank::Ranker;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use super::tables::{assert_finds, resumed, walked};
-use crate::common::game;
+use crate::common::{game, rounds};
 use crate::naive::Naive;
 
 /// The table by the second statement of the rules, which shares no code with the first.
@@ -64,6 +68,34 @@ fn long_rows_wide_sets_and_many_piles_agree_with_a_walk() {
     for (name, level) in [("slow(3,2)", 40), ("exactslow(4,2)", 35), ("exactslow(14,5)", 2), ("slow(8,4)", 5)] {
         assert_solves(name, level, true, walked);
     }
+}
+
+#[test]
+fn merging_piles_follows_the_naive_rules() {
+    for (piles, level) in [(1, 70), (2, 24), (3, 14), (4, 10), (7, 7)] {
+        for least in 1..=3 {
+            assert_solves(&format!("amalgamation({piles},{least})"), level, true, naive);
+        }
+    }
+    // The values fill several words.
+    assert_solves("amalgamation(2)", 140, true, walked);
+}
+
+#[test]
+fn random_lattice_games_follow_the_naive_rules() {
+    let (mut random, mut solved) = (ChaCha8Rng::seed_from_u64(21), 0);
+    for _ in 0..rounds(200) {
+        let axes = random.random_range(1..=4);
+        let mut rule = || Vec::from_iter((0..axes).map(|_| random.random_range(-2..=3)));
+        let rules = format!("{:?}", [rule(), rule(), rule(), rule()]);
+        let defeated = [String::new(), format!(",{:?}", [vec![0; axes]])].choose(&mut random).unwrap().clone();
+        // Under some rules play need not end.
+        let Ok(game) = format!("lattice({rules}{defeated})").parse::<Game>() else { continue };
+        assert_solves(game.table_name(), parts(&game).0.space().complete_level(400).unwrap(), true, naive);
+        solved += 1;
+    }
+    assert!(solved > 30);
+    assert_solves("lattice([[1,0],[0,1],[-1,1]],[[0,0],[1,0],[2,0],[0,1]])", 30, true, naive);
 }
 
 #[test]

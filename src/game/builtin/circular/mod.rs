@@ -37,7 +37,7 @@ pub fn build(parameters: &[Term]) -> Built {
     ];
     Stated::new(format!("circular({n},{k})"), Piles::tuples(n), Text::on_piles(n, vec![lower_arc(n, k)]), about)
         .with_structure(Structure::Arcs(k))
-        .with_symmetry(Ok(Symmetry::dihedral(n)))
+        .with_symmetry(move || Ok(Symmetry::dihedral(n)))
         .with_theorems(Circular { n, k, conditions: conditions(n, k), symmetry: Symmetry::dihedral(n) })
         .built()
 }

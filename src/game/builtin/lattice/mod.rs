@@ -6,31 +6,25 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::nimber::{Nimber, OptionValues, Statistic};
 use crate::base::text::joined;
+use crate::game::builtin::stated::Stated;
 use crate::game::formulas::Formulas;
-use crate::game::options::{Flow, GO_ON, Visit};
-use crate::game::rules::{Built, Rules};
+use crate::game::rules::Built;
+use crate::game::shape::{Lattice, Structure, Vectors};
 use crate::game::text::Text;
-use crate::game::theory::{Known, Theorems, Theory};
-use crate::space::Space;
+use crate::game::theory::Known;
 use crate::space::piles::Piles;
 use crate::space::symmetry::Symmetry;
 use crate::syntax::term::Term;
-use validity::{Vectors, written};
+use validity::written;
 
-const MOST_AXES: usize = limits::PERMUTED_PILES.most as usize;
+const FEW_DEFEATED: usize = 8;
 
-struct Lattice {
-    rules: Vectors,
-    defeated: Vectors,
-    weights: Vec<u64>,
-    /// The value of each unit vector, if the game is squarefree and nothing is defeated.
-    units: Option<Vec<Nimber>>,
-}
+/// The value of each unit vector, if the game is squarefree and nothing is defeated.
+struct Units(Option<Vec<Nimber>>);
 
 pub fn build(parameters: &[Term]) -> Built {
     let Some(first) = parameters[0].list("the rule set")?.first() else {
@@ -47,8 +41,22 @@ pub fn build(parameters: &[Term]) -> Built {
 
     let weights = validity::weights(&rules, axes).map_err(|error| error.at(&parameters[0].span))?;
     validity::check_closed(&rules, &defeated, &weights).map_err(|error| error.at(&parameters[1].span))?;
-    let units = unit_values(&rules, &weights).filter(|_| defeated.is_empty());
-    Ok(Arc::new(Lattice { rules, defeated, weights, units }))
+    let units = Units(unit_values(&rules, &weights).filter(|_| defeated.is_empty()));
+    let about = [
+        format!(
+            "Subtract a rule vector, leaving no negative coordinate and no defeated position. Each move lowers the weight under ({}).",
+            joined(&weights, ",")
+        ),
+        "Values are known when each rule's only positive entry is a 1 and nothing is defeated (Guo and Miller 2011, as corrected in 2012).".into(),
+    ];
+    let sets = [&rules, &defeated].into_iter().filter(|set| !set.is_empty());
+    let (name, space) = (format!("lattice({})", joined(sets.map(listed), ",")), Piles::weighted(weights.clone()));
+    let lattice = Arc::new(Lattice { rules, defeated, weights });
+    Stated::new(name, space, text(&lattice), about)
+        .with_structure(Structure::Vectors(lattice.clone()))
+        .with_symmetry(move || symmetry(&lattice))
+        .with_theorems(units)
+        .built()
 }
 
 fn vectors(list: &Term, what: &str, axes: usize, fault: impl Fn(&[i64]) -> Option<&'static str>) -> Result<Vectors> {
@@ -87,72 +95,30 @@ fn listed(set: &Vectors) -> String {
     format!("[{}]", joined(set.iter().map(|vector| written(vector)), ","))
 }
 
-impl Rules for Lattice {
-    fn name(&self) -> String {
-        let sets = [&self.rules, &self.defeated].into_iter().filter(|set| !set.is_empty());
-        format!("lattice({})", joined(sets.map(listed), ","))
+fn text(Lattice { rules, defeated, weights }: &Lattice) -> Text {
+    let pile =
+        |(&step, axis): (&i64, usize)| if step == 0 { format!("x{axis}") } else { format!("x{axis}{:+}", -step) };
+    let mut moves =
+        Vec::from_iter(rules.iter().map(|rule| format!("[{}]", joined(rule.iter().zip(1..).map(pile), ", "))));
+    if let Some(largest) = defeated.iter().flatten().max() {
+        // Most options lie far from a long list, and are spared going through it.
+        let is_far = if defeated.len() > FEW_DEFEATED { format!("max(q) > {largest} or ") } else { String::new() };
+        moves = vec![format!("q for q in [{}] if {is_far}not q in {}", moves.join(", "), listed(defeated))];
     }
-
-    fn space(&self) -> Arc<dyn Space> {
-        Piles::weighted(self.weights.clone())
-    }
-
-    fn options(&self, position: &mut [u64], _: &Control, visit: &mut Visit) -> Flow {
-        let option = &mut [0; MOST_AXES][..position.len()];
-        for rule in &self.rules {
-            let mut steps = option.iter_mut().zip(position.iter().zip(rule));
-            let on_board =
-                steps.all(|(to, (from, step))| from.checked_add_signed(-step).map(|new| *to = new).is_some());
-            if on_board && !self.is_defeated(option) {
-                visit(&[option])?;
-            }
-        }
-        GO_ON
-    }
-
-    fn text(&self) -> Option<Text> {
-        let pile =
-            |(&step, axis): (&i64, usize)| if step == 0 { format!("x{axis}") } else { format!("x{axis}{:+}", -step) };
-        let mut moves =
-            Vec::from_iter(self.rules.iter().map(|rule| format!("[{}]", joined(rule.iter().zip(1..).map(pile), ", "))));
-        if !self.defeated.is_empty() {
-            moves = vec![format!("q for q in [{}] if not q in {}", moves.join(", "), listed(&self.defeated))];
-        }
-        let piles = (1..=self.weights.len()).map(|axis| format!("x{axis}"));
-        Some(Text { position: format!("({})", joined(piles, ", ")), moves })
-    }
-
-    fn about(&self) -> [String; 2] {
-        [
-            format!(
-                "Subtract a rule vector, leaving no negative coordinate and no defeated position. Each move lowers the weight under ({}).",
-                joined(&self.weights, ",")
-            ),
-            "Values are known when each rule's only positive entry is a 1 and nothing is defeated (Guo and Miller 2011, as corrected in 2012).".into(),
-        ]
-    }
-
-    fn symmetry(&self) -> Result<Symmetry> {
-        let keeps = |set: &Vectors, order: &[usize]| {
-            set.iter().all(|vector| set.contains(&order.iter().map(|&from| vector[from]).collect::<Vec<_>>()))
-        };
-        Symmetry::preserving(self.weights.len(), |order| keeps(&self.rules, order) && keeps(&self.defeated, order))
-    }
-
-    fn is_defeated(&self, position: &[u64]) -> bool {
-        let mut point = [0; MOST_AXES];
-        point.iter_mut().zip(position).for_each(|(to, &from)| *to = from as i64);
-        self.defeated.contains(&point[..position.len()])
-    }
-
-    fn theory(self: Arc<Self>, statistic: Statistic) -> Option<Arc<dyn Theory>> {
-        Some(self.under(statistic))
-    }
+    let piles = (1..=weights.len()).map(|axis| format!("x{axis}"));
+    Text { position: format!("({})", joined(piles, ", ")), moves }
 }
 
-impl Formulas for Lattice {
+fn symmetry(Lattice { rules, defeated, weights }: &Lattice) -> Result<Symmetry> {
+    let keeps = |set: &Vectors, order: &[usize]| {
+        set.iter().all(|vector| set.contains(&order.iter().map(|&from| vector[from]).collect::<Vec<_>>()))
+    };
+    Symmetry::preserving(weights.len(), |order| keeps(rules, order) && keeps(defeated, order))
+}
+
+impl Formulas for Units {
     fn normal(&self, piles: &[BigUint]) -> Option<Known> {
-        let odd = piles.iter().zip(self.units.as_ref()?).filter(|(pile, _)| pile.bit(0));
+        let odd = piles.iter().zip(self.0.as_ref()?).filter(|(pile, _)| pile.bit(0));
         Some(Known::Value(odd.fold(0, |sum, (_, unit)| sum ^ unit).into()))
     }
 }

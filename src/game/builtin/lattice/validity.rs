@@ -1,7 +1,5 @@
 //! The conditions under which a rule set and a defeated set make a game.
 
-use std::collections::BTreeSet;
-
 use num_bigint::BigInt;
 use num_integer::Integer;
 use rustc_hash::FxHashSet;
@@ -10,6 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::simplex::maximise;
 use crate::base::text::joined;
+use crate::game::shape::Vectors;
 
 /// The positive weights of least sum, then lexicographically least, under which every rule lowers a position.
 pub fn weights(rules: &Vectors, axes: usize) -> Result<Vec<u64>> {
@@ -96,8 +95,6 @@ pub fn check_closed(rules: &Vectors, defeated: &Vectors, weights: &[u64]) -> Res
     }
     Ok(())
 }
-
-pub type Vectors = BTreeSet<Vec<i64>>;
 
 pub fn written(vector: &[i64]) -> String {
     format!("[{}]", joined(vector, ","))
