@@ -131,10 +131,10 @@ fn for_structure(structure: &Structure, scope: &Scope) -> Option<Box<dyn Method>
         Structure::Arcs(length) if is_outcome => Box::new(ByFaces::outcomes(scope, *length)?),
         Structure::Arcs(length) if is_mex => Box::new(ByFaces::values(scope, *length)?),
         Structure::Tokens(taken) if piles > 1 => Box::new(ByDistances(taken.clone())),
-        Structure::Subtraction(amounts) if is_outcome => Box::new(Clipped(ByAmounts::new(amounts)?)),
-        Structure::Subtraction(amounts) if is_mex => Box::new(ByAmounts::new(amounts)?),
+        Structure::Subtraction(amounts) => Box::new(ByAmounts::new(amounts)?),
         Structure::Trades(trades) => Box::new(ByTrades(trades.clone())),
         Structure::Octal(code) if code.splits() => Box::new(BySparseSpace(code.clone())),
+        Structure::Octal(code) => Box::new(ByAmounts::of_code(code)?),
         Structure::Hexadecimal(digits) => Box::new(BySetsOfSplits(digits.clone())),
         _ => return None,
     })

@@ -67,6 +67,13 @@ impl Found {
     /// No option.
     pub const NOTHING: Self = Self { any: false, least_even: Nimber::MAX, greatest: 0 };
 
+    /// The same with one more option.
+    #[inline]
+    pub fn with(self, value: Nimber) -> Self {
+        let unless_odd = value | (value & 1).wrapping_neg();
+        Self { any: true, least_even: self.least_even.min(unless_odd), greatest: self.greatest.max(value) }
+    }
+
     /// The remoteness of the position.
     pub fn remoteness(self) -> Nimber {
         if self.any { 1 + self.least_even.min(self.greatest) } else { 0 }

@@ -4,6 +4,7 @@
 //! where each heap by itself would read another line for every amount.
 
 use crate::expr::native::program::Program;
+use crate::expr::native::source::Found;
 use crate::expr::native::tally::Tally;
 
 /// The heaps of a run.
@@ -80,14 +81,30 @@ impl AmountList {
         Some(())
     }
 
-    /// Marks the options of a heap, given that all smaller heaps are known. Gives whether it has any.
+    /// Takes the amounts up to a `k` into use.
     #[inline]
-    pub fn mark_options(&mut self, heap: usize, last_k: i64, tally: &mut Tally) -> Option<bool> {
+    fn use_up_to(&mut self, last_k: i64, tally: &Tally) -> Option<()> {
         self.reach(last_k, tally.cells().len())?;
         let is_in_use = |index: usize| self.ks.get(index).is_some_and(|&k| k <= last_k);
         if is_in_use(self.in_use) || self.in_use > 0 && !is_in_use(self.in_use - 1) {
             self.in_use = self.ks.partition_point(|&k| k <= last_k);
         }
+        Some(())
+    }
+
+    /// Adds what remoteness needs of a heap's options, given that all smaller heaps are known.
+    pub fn add_extremes(&mut self, heap: usize, last_k: i64, tally: &Tally, found: &mut Found) -> Option<()> {
+        self.use_up_to(last_k, tally)?;
+        let (cells, amounts) = (&tally.cells()[..heap], &self.amounts[..self.in_use]);
+        let options = amounts.iter().filter_map(|&amount| cells.get(heap.wrapping_sub(amount)));
+        *found = options.fold(*found, |found, cell| found.with(cell - 1));
+        Some(())
+    }
+
+    /// Marks the options of a heap, given that all smaller heaps are known. Gives whether it has any.
+    #[inline]
+    pub fn mark_options(&mut self, heap: usize, last_k: i64, tally: &mut Tally) -> Option<bool> {
+        self.use_up_to(last_k, tally)?;
         if !(self.start..self.start.saturating_add(RUN)).contains(&heap) {
             self.start_run(heap, tally);
         }

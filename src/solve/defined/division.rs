@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::{cones, direction};
-use crate::base::nimber::Statistic;
 use crate::expr::native::flat::{FlatMove, Unrolling, flatten};
 use crate::expr::native::numbering::{Grid, Numbering};
 use crate::expr::native::shapes::amounts::{Amounts, amounts};
@@ -46,8 +45,6 @@ pub struct Division {
 pub struct Setting<'a> {
     /// The cells.
     pub numbering: &'a Numbering,
-    /// What is to be found.
-    pub statistic: Statistic,
     /// When to use a shape.
     pub shapes: Shapes,
     /// Whether every cell is solved, and before those after it on its lines. Cones need that.
@@ -100,7 +97,7 @@ impl Division {
 
     fn add_amounts(&mut self, step: &FlatMove, grid: &Grid, setting: &Setting) -> bool {
         let pays = setting.shapes == Shapes::Always || grid.axes[0].side > SMALLEST_HEAP;
-        let shape = amounts(step).filter(|_| pays && setting.statistic != Statistic::Remoteness);
+        let shape = amounts(step).filter(|_| pays);
         shape.map(|shape| self.amounts.push((shape, step.clone()))).is_some()
     }
 

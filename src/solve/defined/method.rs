@@ -47,8 +47,8 @@ impl ByDefinition {
         cfg!(feature = "jit").then_some(())?;
         let margin = sizes(&rules, scope.level());
         let numbering = Numbering::cells(&rules.board, scope.level(), &margin)?;
-        let (statistic, is_orderly) = (scope.game.statistic, margin.is_empty());
-        let division = Division::new(&rules, &Setting { numbering: &numbering, statistic, shapes, is_orderly })?;
+        let division =
+            Division::new(&rules, &Setting { numbering: &numbering, shapes, is_orderly: margin.is_empty() })?;
         let jumps = matches!(rules.board, Board::Piles { sorted: true, .. }) || !division.amounts.is_empty();
         let is_scattered = jumps && numbering.size() > CACHED_CELLS;
         Some(Self { rules, numbering, division, margin, is_scattered })

@@ -95,7 +95,12 @@ impl Quick {
                 let &[index, ref base @ .., first, last] = record else { return Ok(None) };
                 let has_options = match self.rays.get_mut(index as usize) {
                     Some(lines) => lines.add_options(base, [first, last], tally, &mut self.union)?.then_some(false),
-                    None => self.amounts[index as usize - self.rays.len()].mark_options(cell as usize, last, tally),
+                    None => match (&mut self.amounts[index as usize - self.rays.len()], self.statistic) {
+                        (list, Statistic::Remoteness) => {
+                            list.add_extremes(cell as usize, last, tally, &mut found).map(|()| false)
+                        }
+                        (list, _) => list.mark_options(cell as usize, last, tally),
+                    },
                 };
                 let Some(has_options) = has_options else { return Ok(None) };
                 found.any |= has_options;

@@ -1,8 +1,10 @@
-//! The solvers for games of several piles.
+//! The solvers for games of several piles, and for heaps that do not split.
 
 use grundydb::Game;
+use grundydb::internals::method::Trust;
 use grundydb::internals::parts;
 use grundydb::internals::rank::Ranker;
+use grundydb::internals::solve::job::Job;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -67,6 +69,23 @@ fn long_rows_wide_sets_and_many_piles_agree_with_a_walk() {
     }
     for (name, level) in [("slow(3,2)", 40), ("exactslow(4,2)", 35), ("exactslow(14,5)", 2), ("slow(8,4)", 5)] {
         assert_solves(name, level, true, walked);
+    }
+}
+
+#[test]
+fn few_amounts_follow_the_naive_rules() {
+    let codes = (1..4 * 4 * 4).map(|digits| format!("octal(0.{}{}0{})", digits / 16, digits / 4 % 4, digits % 4));
+    for name in codes.chain(["subtraction(1)", "subtraction(2,5,7)", "subtraction(3,40)"].map(String::from)) {
+        assert_solves(&name, 100, true, naive);
+    }
+}
+
+#[test]
+fn endless_sets_of_amounts_are_listed_for_remoteness_too() {
+    for set in ["fibonacci", "squares", "primes"] {
+        let name = format!("remoteness(subtraction({set}))");
+        assert!(Job::new(&game(&name), 3_000, Trust::Tuned).unwrap().method().contains("a list of the amounts"));
+        assert_finds(&name, 3_000, &walked(&name, 3_000), &[1_500]);
     }
 }
 
