@@ -38,3 +38,11 @@ fn the_estimate_is_near_the_work_that_is_then_counted() {
         assert!((0.5..2.0).contains(&ratio), "{name}: {estimate} s is {ratio} times the work");
     }
 }
+
+#[test]
+fn the_work_of_an_option_grows_with_the_piles_that_it_sorts() {
+    let (job, control) = (Job::new(&game("nimhoff(32,3)"), 2, Trust::Tuned).unwrap(), Control::default());
+    let positions = job.values(&control).unwrap().len() as u64;
+    // A position has on average more than 200 ways to take two tokens.
+    assert!(control.budget().spent() > positions * 200 * 32, "{}", control.budget().spent());
+}

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::workspace::{Workspace, width};
 use crate::expr::arithmetic;
-use crate::expr::native::numbering::Place;
+use crate::expr::native::numbering::{Numbering, Place};
 use crate::expr::plain::part_to_lower;
 use crate::expr::tree::{Binary, Unary};
 
@@ -239,6 +239,10 @@ pub const ILLEGAL: i64 = -1;
 
 /// The number of an option.
 pub fn place(work: &mut Workspace, [start, count, ..]: [i64; 4]) -> Option<i64> {
+    // Sorting many piles takes far longer than the turn of a loop that made them.
+    if let Some(Numbering::Grid(_)) = work.numbering {
+        work.spend(count)?;
+    }
     match work.numbering.as_ref()?.place(work.words(start, count)) {
         Place::At(number) => Some(number as i64),
         Place::Illegal => Some(ILLEGAL),
