@@ -103,6 +103,9 @@ fn a_quick_search_spares_a_slow_table() {
     let ran = scratch.run(&format!("{STRIP}; use strip; get {} select outcome; status select game", "1".repeat(21)));
     // Dawson's chess on 21 squares.
     assert_eq!(ran.ok(), "outcome\nN\ngame\n");
+    // The one rule fits three times.
+    let ran = scratch.run("use lattice([[2,0,1,3]]); get 60 70 3 90 select value; status select game");
+    assert_eq!(ran.ok(), "value\n1\ngame\n");
 }
 
 #[test]

@@ -14,6 +14,7 @@ use crate::base::threads::locked;
 use crate::engine::context::Context;
 use crate::game::Game;
 use crate::game::options::{GO_ON, Stop, completed};
+use crate::game::shape::Structure;
 use crate::space::graphs::graph::Graph;
 use crate::space::position::Position;
 
@@ -46,8 +47,9 @@ pub fn can_search(game: &Game) -> bool {
 
 /// Whether a search of a position could end within so many seconds.
 pub fn may_end_within(game: &Game, position: &Position, seconds: f64) -> bool {
-    // The table of one heap is never more work than a search. Of other defined games nothing is known beforehand.
-    let is_unknown = game.is_defined() && !game.is_one_heap();
+    // The table of one heap is never more work than a search. Of other defined games nothing is known beforehand,
+    // nor of a lattice game, whose rules are the user's too.
+    let is_unknown = game.is_defined() && !game.is_one_heap() || matches!(game.structure, Structure::Vectors(_));
     let reach =
         |position: Vec<u64>| game.space.ranked().filter(|_| !is_unknown).map_or(0.0, |space| space.reach(&position));
     can_search(game)
