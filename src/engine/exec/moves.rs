@@ -82,7 +82,7 @@ pub fn options(context: &Context, part: &Part, mut values: Values, goal: Goal, l
     if !finder.is_whole {
         context
             .control()
-            .note("there are too many options to put in order, so these are among those that take the least");
+            .note("there are too many options to put in order, so these are the first of those that were tried");
     }
     Ok(Box::new(finder.found.into_iter().map(Ok)))
 }

@@ -12,14 +12,14 @@ use crate::common::game;
 use crate::naive::Naive;
 
 #[rustfmt::skip]
-const GAMES: [&str; 36] = [
+const GAMES: [&str; 37] = [
     "wythoff", "nimab(3,1)", "nimab(1,3)", "nimab(2,3)", "nimab(4,2)", "nim(1)", "nim(3)", "moore(4,2)", "moore(3,3)",
     "slow(4,2)", "exactslow(4,3)", "circular(5,2)", "circular(4,3)", "circular(1,1)", "nimhoff(3,4)", "nimhoff(2,1)",
     "nimhoff(3,2,[[1,3],all,except(1,4)])", "amalgamation(3)", "amalgamation(3,2)", "lattice([[2]])",
     "lattice([[1,0],[0,1],[-1,1]],[[0,0]])", "lattice([[1,0],[0,1],[2,-1]])", "subtraction(1,3,4)",
     "subtraction(squares)", "subtraction(primes)", "subtraction(fibonacci)", "dawson", "octal(4.1256)", "octal(0.07)",
     "grundy", "hexadecimal(0.3F)", "hexadecimal(C.9A)",
-    "nimab(5000,2)", "nimab(2,5000)", "nimhoff(3,40)", "subtraction(except(2,5))",
+    "nimab(5000,2)", "nimab(2,5000)", "nimab(3,65)", "nimhoff(3,40)", "subtraction(except(2,5))",
 ];
 
 fn built_in_options(name: &str, position: &[i64]) -> BTreeSet<Vec<Position>> {
