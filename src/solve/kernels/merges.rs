@@ -50,7 +50,7 @@ impl Method for ByMerges {
 
     fn start(&self, scope: Scope, _stored: u64) -> Result<Solver> {
         let (lines, width) = (lines(&scope)?, width(&scope));
-        Ok(Solver::Values(Box::new(Merges {
+        Ok(Solver::Values(Box::new(MergeSolver {
             least: self.0,
             statistic: scope.game.statistic,
             position: scope.ranker.unrank(0),
@@ -66,7 +66,7 @@ impl Method for ByMerges {
     }
 }
 
-struct Merges {
+struct MergeSolver {
     least: u64,
     statistic: Statistic,
     ranker: Ranker,
@@ -90,7 +90,7 @@ fn distinct(piles: &[u64], first: usize) -> impl Iterator<Item = usize> {
     (first..piles.len()).filter(move |&place| place == first || piles[place] != piles[place - 1])
 }
 
-impl Merges {
+impl MergeSolver {
     fn find_lines(&mut self) {
         self.crossing.clear();
         for moved in distinct(&self.position, 0) {
@@ -121,7 +121,7 @@ impl Merges {
     }
 }
 
-impl ValueSolver for Merges {
+impl ValueSolver for MergeSolver {
     fn solve(&mut self, values: &mut [Nimber], known: usize, _progress: &Progress) -> Result<()> {
         for (index, value) in values.iter_mut().enumerate() {
             self.find_lines();

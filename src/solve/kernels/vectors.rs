@@ -46,7 +46,7 @@ impl Method for ByVectors {
         let in_table = points.filter(|point| scope.game.space.level(point) <= scope.level());
         let mut defeated = Vec::from_iter(in_table.map(|point| scope.ranker.rank(&point) as usize));
         defeated.sort_unstable_by(|one, other| other.cmp(one));
-        Ok(Solver::Values(Box::new(Vectors {
+        Ok(Solver::Values(Box::new(LatticeSolver {
             step: step(&self.0.weights),
             rules: Vec::from_iter(self.0.rules.iter().cloned()),
             defeated,
@@ -74,7 +74,7 @@ struct Stretch {
     rank: usize,
 }
 
-struct Vectors {
+struct LatticeSolver {
     ranker: Ranker,
     step: Vec<i64>,
     rules: Vec<Vec<i64>>,
@@ -87,7 +87,7 @@ struct Vectors {
     option: Vec<u64>,
 }
 
-impl Vectors {
+impl LatticeSolver {
     #[inline]
     fn record(&mut self, value: Nimber) {
         let is_defeated = self.defeated.pop_if(|rank| *rank == self.values.len()).is_some();
@@ -137,7 +137,7 @@ impl Vectors {
     }
 }
 
-impl ValueSolver for Vectors {
+impl ValueSolver for LatticeSolver {
     fn solve(&mut self, values: &mut [Nimber], known: usize, _progress: &Progress) -> Result<()> {
         let (known, mut left) = values.split_at_mut(known);
         known.iter().for_each(|&value| self.record(value));
