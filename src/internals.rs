@@ -95,11 +95,18 @@ pub fn game_of(rules: Arc<dyn rules::Rules>) -> Game {
     Game::new(rules.clone(), rules.name())
 }
 
-/// The rows that these cells fill, from left to right.
+/// The rows that these cells fill from left to right, each by the call that a command would make for it.
 pub fn batch_of(columns: usize, cells: &[Cell]) -> Batch {
     let mut batch = Batch::new(columns);
     for &cell in cells {
-        batch.push(cell);
+        match cell {
+            Cell::Empty => batch.optional(None::<u8>),
+            Cell::Integer(number) => batch.number(number),
+            Cell::Big(number) if let Ok(word) = u64::try_from(number) => batch.number(word),
+            Cell::Big(number) => batch.signed(number),
+            Cell::Word(word) => batch.word(word),
+            Cell::Text(text) => batch.text(text),
+        };
     }
     batch
 }
