@@ -129,30 +129,58 @@ impl Statistic {
     }
 }
 
+/// What remoteness needs of a position's options. A mex needs only whether there is any.
+#[derive(Clone, Copy, Debug)]
+pub struct Extremes {
+    /// Whether there is an option.
+    pub any: bool,
+    /// The least even value, or `Nimber::MAX`.
+    pub least_even: Nimber,
+    /// The greatest value.
+    pub greatest: Nimber,
+}
+
+impl Extremes {
+    /// No option.
+    pub const NOTHING: Self = Self { any: false, least_even: Nimber::MAX, greatest: 0 };
+
+    /// The same with one more option.
+    #[inline(always)]
+    pub fn with(self, value: Nimber) -> Self {
+        let unless_odd = value | (value & 1).wrapping_neg();
+        Self { any: true, least_even: self.least_even.min(unless_odd), greatest: self.greatest.max(value) }
+    }
+
+    /// The remoteness of the position.
+    #[inline(always)]
+    pub fn remoteness(self) -> Nimber {
+        if self.any { 1 + self.least_even.min(self.greatest) } else { 0 }
+    }
+}
+
 /// Gathers the values of one position's options, and gives that position's value.
 pub struct OptionValues {
     statistic: Statistic,
     /// `seen[v] == round` marks `v`, so nothing is cleared between positions.
     seen: Vec<u64>,
     round: u64,
-    greatest: Option<Nimber>,
-    least_even: Nimber,
+    extremes: Extremes,
 }
 
 impl OptionValues {
     /// Starts with no options.
     pub fn new(statistic: Statistic) -> Self {
-        Self { statistic, seen: Vec::new(), round: 1, greatest: None, least_even: Nimber::MAX }
+        Self { statistic, seen: Vec::new(), round: 1, extremes: Extremes::NOTHING }
     }
 
     /// Records the value of one option.
     #[inline(always)]
     pub fn add(&mut self, value: Nimber) {
-        self.greatest = self.greatest.max(Some(value));
         if self.statistic == Statistic::Remoteness {
-            self.least_even = self.least_even.min(value | (value & 1).wrapping_neg());
+            self.extremes = self.extremes.with(value);
             return;
         }
+        self.extremes.any = true;
         if value as usize >= self.seen.len() {
             self.seen.resize(value as usize + 64, 0);
         }
@@ -162,15 +190,12 @@ impl OptionValues {
     /// The position's value. Afterwards there are no options again.
     #[inline(always)]
     pub fn take(&mut self) -> Nimber {
-        let Some(greatest) = self.greatest.take() else {
-            return self.statistic.terminal();
-        };
+        let extremes = std::mem::replace(&mut self.extremes, Extremes::NOTHING);
         if self.statistic == Statistic::Remoteness {
-            let least_even = std::mem::replace(&mut self.least_even, Nimber::MAX);
-            return 1 + least_even.min(greatest);
+            return extremes.remoteness();
         }
         let mex = self.seen.iter().take_while(|&&round| round == self.round).count();
         self.round += 1;
-        if self.statistic.is_outcome() { Nimber::from(mex > 0) } else { mex as Nimber }
+        self.statistic.value_of_mex(mex as Nimber, || extremes.any)
     }
 }

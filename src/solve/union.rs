@@ -1,7 +1,7 @@
 //! The union of some sets of values, each held as bits.
 
-use crate::base::nimber::Nimber;
-use crate::expr::native::source::Found;
+use crate::base::bits::insert;
+use crate::base::nimber::{Extremes, Nimber, Statistic};
 
 /// The values that one position's shapes exclude.
 #[derive(Default)]
@@ -44,13 +44,22 @@ impl Union {
     #[inline]
     pub fn insert(&mut self, value: Nimber) {
         let word = value as usize / 64;
-        self.words[word] |= 1 << (value % 64);
+        insert(&mut self.words, value as usize);
         self.used = self.used.start.min(word)..self.used.end.max(word + 1);
+    }
+
+    /// The value of a position that has these options, and others that were `found` and are marked.
+    #[inline]
+    pub fn value(&self, statistic: Statistic, found: Extremes, is_marked: impl Fn(usize) -> bool) -> Nimber {
+        match statistic {
+            Statistic::Remoteness => self.extremes(found).remoteness(),
+            _ => statistic.value_of_mex(self.mex(is_marked), || found.any || !self.is_empty()),
+        }
     }
 
     /// The least value that is neither here nor excluded in another way.
     #[inline]
-    pub fn mex(&self, is_excluded: impl Fn(usize) -> bool) -> Nimber {
+    fn mex(&self, is_excluded: impl Fn(usize) -> bool) -> Nimber {
         for (index, word) in self.words.iter().enumerate().skip(self.full) {
             let mut gaps = !word;
             while gaps != 0 {
@@ -65,12 +74,12 @@ impl Union {
     }
 
     /// Whether it has no value.
-    pub fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.full == 0 && self.used.clone().all(|index| self.words[index] == 0)
     }
 
     /// Adds its least even value and its greatest to what was found in other ways.
-    pub fn extremes(&self, mut found: Found) -> Found {
+    fn extremes(&self, mut found: Extremes) -> Extremes {
         let word = |index: usize| if index < self.full { u64::MAX } else { self.words[index] };
         let indices = || 0..self.used.end.max(self.full);
         if let Some(index) = indices().find(|&index| word(index) & EVEN != 0) {

@@ -1,7 +1,8 @@
 //! What stands for machine code in a build without the feature `jit`: there is never any.
 
-use super::source::{Found, Source};
+use super::source::Source;
 use super::tally::View;
+use crate::base::nimber::Extremes;
 
 /// It cannot be made.
 pub enum Machine {}
@@ -35,7 +36,7 @@ impl Machine {
         match *self {}
     }
 
-    pub fn found(&self) -> Found {
+    pub fn found(&self) -> Extremes {
         match *self {}
     }
 }

@@ -5,9 +5,10 @@ use super::code::machine::Machine;
 use super::flat::piles;
 #[cfg(not(feature = "jit"))]
 use super::no_code::Machine;
-use super::source::{Found, Source};
+use super::source::Source;
 use super::tally::View;
 use crate::base::limits::LIST;
+use crate::base::nimber::Extremes;
 use crate::expr::ruleset::Board;
 
 /// The room for each list, in words. A program that runs out is compiled again with the next.
@@ -72,7 +73,7 @@ impl Program {
 
     /// Looks up the options of a position, whose piles or parts are in the order that the rules see them.
     #[inline]
-    pub fn look_up(&mut self, position: &[u64], mut tally: View) -> Option<Found> {
+    pub fn look_up(&mut self, position: &[u64], mut tally: View) -> Option<Extremes> {
         self.call(position, 1, Some(&mut tally))?;
         Some(self.machine.found())
     }

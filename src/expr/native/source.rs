@@ -1,8 +1,7 @@
-//! What a program is made from, what it does with the options that it finds, and what it reports.
+//! What a program is made from, and what it does with the options that it finds.
 
 use super::flat::FlatMove;
 use super::numbering::{NUMBER_BITS, Numbering};
-use crate::base::nimber::Nimber;
 use crate::expr::ruleset::Board;
 
 /// Moves, and what to do with their options.
@@ -49,33 +48,5 @@ impl Output {
             }
             Self::Numbers => None,
         }
-    }
-}
-
-/// What is known of the options' values, besides the marks.
-#[derive(Clone, Copy, Debug)]
-pub struct Found {
-    /// Whether there is an option.
-    pub any: bool,
-    /// For [`Output::Extremes`]: the least even value, or `Nimber::MAX`.
-    pub least_even: Nimber,
-    /// For [`Output::Extremes`]: the greatest value.
-    pub greatest: Nimber,
-}
-
-impl Found {
-    /// No option.
-    pub const NOTHING: Self = Self { any: false, least_even: Nimber::MAX, greatest: 0 };
-
-    /// The same with one more option.
-    #[inline]
-    pub fn with(self, value: Nimber) -> Self {
-        let unless_odd = value | (value & 1).wrapping_neg();
-        Self { any: true, least_even: self.least_even.min(unless_odd), greatest: self.greatest.max(value) }
-    }
-
-    /// The remoteness of the position.
-    pub fn remoteness(self) -> Nimber {
-        if self.any { 1 + self.least_even.min(self.greatest) } else { 0 }
     }
 }

@@ -3,8 +3,8 @@
 //! One amount leads from neighbouring heaps to neighbouring heaps. So for a run of heaps it reads one or two cache lines,
 //! where each heap by itself would read another line for every amount.
 
+use crate::base::nimber::Extremes;
 use crate::expr::native::program::Program;
-use crate::expr::native::source::Found;
 use crate::expr::native::tally::Tally;
 
 /// The heaps of a run.
@@ -93,7 +93,7 @@ impl AmountList {
     }
 
     /// Adds what remoteness needs of a heap's options, given that all smaller heaps are known.
-    pub fn add_extremes(&mut self, heap: usize, last_k: i64, tally: &Tally, found: &mut Found) -> Option<()> {
+    pub fn add_extremes(&mut self, heap: usize, last_k: i64, tally: &Tally, found: &mut Extremes) -> Option<()> {
         self.use_up_to(last_k, tally)?;
         let (cells, amounts) = (&tally.cells()[..heap], &self.amounts[..self.in_use]);
         let options = amounts.iter().filter_map(|&amount| cells.get(heap.wrapping_sub(amount)));

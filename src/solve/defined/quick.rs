@@ -5,12 +5,12 @@ use super::cones::Cones;
 use super::division::Division;
 use super::rays::Lines;
 use crate::base::error::Result;
-use crate::base::nimber::{Nimber, Statistic};
+use crate::base::nimber::{Extremes, Nimber, Statistic};
 use crate::expr::native::flat::FlatMove;
 use crate::expr::native::flat::build::{number, numbers};
 use crate::expr::native::numbering::Numbering;
 use crate::expr::native::program::Program;
-use crate::expr::native::source::{Found, Output, Source};
+use crate::expr::native::source::{Output, Source};
 use crate::expr::native::tally::Tally;
 use crate::expr::ruleset::Board;
 use crate::expr::tree::{Clause, Expr};
@@ -82,7 +82,8 @@ impl Quick {
     pub fn value(&mut self, position: &[u64], cell: u64, tally: &mut Tally) -> Result<Option<Nimber>> {
         tally.next_position();
         self.union.reset(tally.ceiling() / 64);
-        let walked = self.walked.as_mut().map_or(Some(Found::NOTHING), |walked| walked.look_up(position, tally.view()));
+        let walked =
+            self.walked.as_mut().map_or(Some(Extremes::NOTHING), |walked| walked.look_up(position, tally.view()));
         let Some(mut found) = walked else { return Ok(None) };
         if let Some(cones) = &mut self.cones {
             cones.go_to(position, cell);
@@ -110,15 +111,13 @@ impl Quick {
     }
 
     #[inline]
-    fn conclude(&self, found: Found, tally: &Tally) -> Nimber {
-        if self.statistic == Statistic::Remoteness {
-            return self.union.extremes(found).remoteness();
+    fn conclude(&self, found: Extremes, tally: &Tally) -> Nimber {
+        match &self.amounts[..] {
+            [] => self.union.value(self.statistic, found, |value| tally.is_marked(value)),
+            lists => self.union.value(self.statistic, found, |value| {
+                tally.is_marked(value) || lists.iter().any(|list| list.is_marked(value))
+            }),
         }
-        let mex = match &self.amounts[..] {
-            [] => self.union.mex(|value| tally.is_marked(value)),
-            lists => self.union.mex(|value| tally.is_marked(value) || lists.iter().any(|list| list.is_marked(value))),
-        };
-        self.statistic.value_of_mex(mex, || found.any || !self.union.is_empty())
     }
 
     /// Takes note of a position's value, however it was found. Positions come in the table's order.

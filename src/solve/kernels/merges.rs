@@ -5,8 +5,7 @@
 
 use crate::base::bits::insert;
 use crate::base::error::Result;
-use crate::base::nimber::{Nimber, Statistic};
-use crate::expr::native::source::Found;
+use crate::base::nimber::{Extremes, Nimber, Statistic};
 use crate::solve::method::{Method, Scope};
 use crate::solve::solver::{Progress, Solver, ValueSolver};
 use crate::solve::union::Union;
@@ -114,10 +113,7 @@ impl MergeSolver {
                 options.insert(self.values[self.ranker.rank(piles) as usize]);
             }
         }
-        match self.statistic {
-            Statistic::Remoteness => options.extremes(Found::NOTHING).remoteness(),
-            statistic => statistic.value_of_mex(options.mex(|_| false), || !options.is_empty()),
-        }
+        options.value(self.statistic, Extremes::NOTHING, |_| false)
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::compiled::{Compiled, PROCESSOR};
 use super::workspace::{Workspace, header};
 use super::{entry, sharing};
-use crate::expr::native::source::{Found, Output, Source};
+use crate::base::nimber::Extremes;
+use crate::expr::native::source::{Output, Source};
 use crate::expr::native::tally::View;
 
 /// Compiled moves, with the memory that they work in.
@@ -92,9 +93,9 @@ impl Machine {
 
     /// What the last call looked up.
     #[inline]
-    pub fn found(&self) -> Found {
+    pub fn found(&self) -> Extremes {
         let words = &self.work.arena;
-        Found {
+        Extremes {
             any: words[header::ANY] != 0,
             least_even: words[header::LEAST_EVEN] as u32,
             greatest: words[header::GREATEST] as u32,
